@@ -1,0 +1,10 @@
+find_library(GMP_LIBRARY gmp REQUIRED)
+find_library(GMPXX_LIBRARY gmpxx REQUIRED)
+
+file(GLOB model_sources CONFIGURE_DEPENDS model/*.cpp)
+add_library(btlang_model STATIC ${model_sources})
+
+file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS *.cpp)
+list(REMOVE_ITEM runtime_sources ${model_sources})
+add_library(btlang_runtime STATIC ${runtime_sources})
+target_link_libraries(btlang_runtime PUBLIC btlang_model ${GMPXX_LIBRARY} ${GMP_LIBRARY})

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <span>
+
+#include "runtime/model/terms.hpp"
+
+namespace btlang {
+
+// The value of an operation, other than Variable, on these operand values. This is the one definition
+// of what terms mean: it folds constants, checks solutions, and is the oracle of the tests.
+Int meaning(const Terms& terms, Op op, std::span<const Int> operands, std::span<const Int> numbers);
+
+// The part of `meaning` for global constraints.
+bool global_holds(const Terms& terms, Op op, std::span<const Int> operands, std::span<const Int> numbers);
+
+}  // namespace btlang
