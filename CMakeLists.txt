@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
-project(btlang VERSION 0.1.0 LANGUAGES CXX)
+project(btlang VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "A small constraint language with a fast backtracking runtime")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -7,17 +8,47 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 if(NOT CMAKE_BUILD_TYPE)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
-add_compile_options(-Wall -Wextra -Wshadow -Werror)
+
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -Wno-psabi)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
+  # Only with the compiler that CI uses: a newer one's new warnings must not stop a user's build.
+  set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
+  # This version wrongly reports overlapping copies inside std::string (GCC bug 105329).
+  add_compile_options(-Wno-restrict)
+endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
+include(GNUInstallDirs)
+option(BUILD_TESTING "Build the tests" ON)
+
 find_package(fmt REQUIRED)
+find_package(TBB REQUIRED)
+# Only Highway's headers are used: loading its library would take longer than the rest of start-up.
+find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
+
+# Adds each folder directly below this one that has its own CMakeLists.txt.
+function(btlang_add_subdirectories)
+  file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+  foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH folder)
+    add_subdirectory(${folder})
+  endforeach()
+endfunction()
 
 add_subdirectory(runtime)
+target_link_libraries(btlang_runtime PRIVATE TBB::tbb)
+target_include_directories(btlang_runtime SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
 
-include(CTest)
+file(GLOB lists CONFIGURE_DEPENDS lang/CMakeLists.txt lang/data/CMakeLists.txt lang/flatzinc/CMakeLists.txt cli/CMakeLists.txt)
+foreach(list IN LISTS lists)
+  cmake_path(GET list PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
+
 if(BUILD_TESTING)
+  enable_testing()
   add_subdirectory(tests)
 endif()

@@ -1,13 +1,31 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-# One test program for each folder, so that one part builds without the others.
-function(btlang_tests folder)
+# Makes the program FOLDER_tests from a folder's .cpp files, linked with the libraries that follow.
+function(btlang_folder_tests folder)
+  cmake_path(GET folder FILENAME name)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  add_executable(${folder}_tests ${sources})
-  target_compile_options(${folder}_tests PRIVATE -O1)
-  target_link_libraries(${folder}_tests PRIVATE GTest::gtest_main ${ARGN})
-  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST)
+  add_executable(${name}_tests ${sources})
+  target_compile_options(${name}_tests PRIVATE -O1)
+  target_compile_definitions(${name}_tests PRIVATE BTLANG_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                                   BTLANG_BINARY_DIR="${PROJECT_BINARY_DIR}")
+  target_link_libraries(${name}_tests PRIVATE GTest::gtest_main fmt::fmt ${ARGN})
+  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
 endfunction()
 
-btlang_tests(model btlang_model)
+# For a test folder's own CMakeLists.txt, where its tests need more than the runtime.
+function(btlang_tests)
+  btlang_folder_tests(${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
+endfunction()
+
+btlang_add_subdirectories()
+
+# Each other folder with a *_test.cpp file tests the runtime.
+file(GLOB folders CONFIGURE_DEPENDS */*_test.cpp)
+list(TRANSFORM folders REPLACE "/[^/]*$" "")
+list(REMOVE_DUPLICATES folders)
+foreach(folder IN LISTS folders)
+  if(NOT EXISTS ${folder}/CMakeLists.txt)
+    btlang_folder_tests(${folder} btlang_runtime)
+  endif()
+endforeach()

@@ -1,0 +1,40 @@
+# A thin front for CMake, which also installs the Debian packages that a target needs.
+BUILD ?= build
+PREFIX ?= /usr/local
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+
+BUILD_PACKAGES := g++ cmake ninja-build tao-pegtl-dev libfmt-dev libcli11-dev nlohmann-json3-dev \
+                  libcsv-dev libgmp-dev libtbb-dev libhwy-dev
+TEST_PACKAGES := libgtest-dev libgmock-dev minizinc parallel python3
+LINT_PACKAGES := clang-format-19 clang-tidy-19 pyflakes3 mypy git
+
+NEED := .ci/need
+# Configures a build folder, with Ninja unless it is configured already.
+CONFIGURE := CMAKE_GENERATOR=Ninja cmake -S . --log-level=WARNING -B
+
+.PHONY: all run test lint install clean
+
+all:
+	@$(NEED) $(BUILD_PACKAGES)
+	$(CONFIGURE) $(BUILD) $(if $(wildcard $(BUILD)/CMakeCache.txt),,-DBUILD_TESTING=OFF)
+	cmake --build $(BUILD) --parallel $(JOBS) --target programs
+
+run: all
+	$(BUILD)/btlang examples/sudoku.bt
+
+test:
+	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	$(CONFIGURE) $(BUILD) -DBUILD_TESTING=ON
+	cmake --build $(BUILD) --parallel $(JOBS)
+	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error
+
+lint:
+	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES)
+	$(CONFIGURE) $(BUILD) -DBUILD_TESTING=ON
+	.ci/lint $(BUILD) $(JOBS)
+
+install: all
+	cmake --install $(BUILD) --prefix $(PREFIX)
+
+clean:
+	rm -rf $(BUILD)
