@@ -32,10 +32,13 @@ struct Request {
   bool optimise = true;
   std::optional<std::uint64_t> limit;  // Goal::All lists at most this many.
   unsigned threads = 1;
-  std::uint64_t seed = 0;
+  std::uint64_t seed = 0;               // Other than 0, it varies which solution is found.
   std::size_t memory_limit = SIZE_MAX;  // Bytes.
   SearchOrder order = SearchOrder::Free;
   Shard shard;
+  // Stops after about this many nanoseconds' worth of work, counted so that runs repeat.
+  std::uint64_t work_limit = UINT64_MAX;
+  bool wants_core = false;  // For Goal::One without optimising: fill Answer::core.
   const StopFlag* stop = nullptr;
 };
 
@@ -87,6 +90,7 @@ struct Answer {
   bool out_of_memory = false;  // Whether the memory limit is what stopped the run.
   std::vector<Int> objectives;
   std::optional<Int> bound;  // When stopped: no solution beats this on the first objective.
+  std::vector<Clue> core;    // With no solution: some of the clues that already leave none.
   Statistics statistics;
 };
 
