@@ -1,0 +1,136 @@
+#include "lang/value/printing.hpp"
+
+#include <fmt/format.h>
+
+namespace btlang {
+namespace {
+
+// A brief form adds no more items to a collection once it is this long.
+constexpr std::size_t kBriefLength = 40;
+constexpr std::size_t kLongestTuple = 3;
+
+class Printer {
+ public:
+  // A full printer has no namer, and a brief one has.
+  Printer(std::string& text, const SymbolNamer* namer) : text_(&text), start_(text.size()), namer_(namer) {}
+
+  void print(const Value& value) {
+    switch (value.kind()) {
+      case Kind::None: *text_ += "none"; break;
+      case Kind::Bool: *text_ += value.as_bool() ? "true" : "false"; break;
+      case Kind::Number: print_number(value.as_number()); break;
+      case Kind::String: print_string(value.as_string()); break;
+      case Kind::Symbol: print_symbol(value.as_symbol()); break;
+      default: print_collection(value);
+    }
+  }
+
+ private:
+  [[nodiscard]] bool is_brief() const { return namer_ != nullptr; }
+  [[nodiscard]] bool is_full() const { return is_brief() && text_->size() - start_ > kBriefLength; }
+
+  void print_number(Number number) {
+    if (number.is_integer()) {
+      const fmt::format_int digits(number.numerator());
+      text_->append(digits.data(), digits.size());
+    } else {
+      *text_ += number.text();
+    }
+  }
+
+  void print_string(std::string_view string) {
+    const std::size_t start = text_->size();
+    *text_ += '"';
+    for (const char byte : string) {
+      if (is_brief() && text_->size() - start > kBriefLength && starts_character(byte)) {
+        *text_ += "...";
+        break;
+      }
+      const std::size_t escape = std::string_view("\n\r\t\"\\").find(byte);
+      if (escape != std::string_view::npos) *text_ += '\\';
+      *text_ += escape == std::string_view::npos ? byte : std::string_view("nrt\"\\")[escape];
+    }
+    *text_ += '"';
+  }
+
+  void print_symbol(const Symbol& symbol) {
+    if (is_brief() && *namer_) {
+      (*namer_)(*text_, symbol);
+    } else {
+      *text_ += "...";
+    }
+  }
+
+  void print_collection(const Value& collection) {
+    const std::size_t size = collection.size();
+    if (const auto range = collection.as_range(); is_brief() && range && range->step == 1 && size > 1) {
+      *text_ += fmt::format("{}..{}", range->first, range->at(size - 1));
+      return;
+    }
+    if (!is_brief()) check_item_count(size);
+    const bool is_map = collection.is(Kind::Map);
+    std::string_view brackets = is_map ? "{}" : "[]";
+    if (!is_map && is_brief() && size > 1 && size <= kLongestTuple) brackets = "()";
+    *text_ += brackets[0];
+    for (std::size_t position = 0; position < size; ++position) {
+      if (position > 0) *text_ += ", ";
+      if (is_full()) {
+        *text_ += "...";
+        break;
+      }
+      if (is_map) {
+        print(collection.keys().at(position));
+        *text_ += ": ";
+      }
+      print(collection.at(position));
+    }
+    *text_ += brackets[1];
+    check_text_size(text_->size());
+  }
+
+  std::string* text_;
+  std::size_t start_;
+  const SymbolNamer* namer_;
+};
+
+std::string describe_symbol(const Symbol& symbol) {
+  if (!symbol.traits.variable) return "an undefined value";
+  if (symbol.coding.type == Coding::Type::Bool) return "a condition on variables";
+  return fmt::format("a {} that depends on variables",
+                     symbol.coding.type == Coding::Type::Number ? "number" : "string");
+}
+
+}  // namespace
+
+std::string to_literal(const Value& value) {
+  std::string text;
+  Printer(text, nullptr).print(value);
+  return text;
+}
+
+std::string to_text(const Value& value) {
+  return value.is(Kind::String) ? std::string(value.as_string()) : to_literal(value);
+}
+
+void append_brief(std::string& text, const Value& value, const SymbolNamer& name_symbol) {
+  Printer(text, &name_symbol).print(value);
+}
+
+std::string brief(const Value& value) {
+  std::string text;
+  append_brief(text, value);
+  return text;
+}
+
+std::string describe(const Value& value) {
+  switch (value.kind()) {
+    case Kind::Number: return "the number " + brief(value);
+    case Kind::String: return "the string " + brief(value);
+    case Kind::List: return "a list";
+    case Kind::Map: return "a map";
+    case Kind::Symbol: return describe_symbol(value.as_symbol());
+    default: return brief(value);
+  }
+}
+
+}  // namespace btlang

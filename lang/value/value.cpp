@@ -1,0 +1,382 @@
+#include "lang/value/value.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cctype>
+#include <cstring>
+#include <limits>
+
+#include "lang/error.hpp"
+#include "lang/limits.hpp"
+#include "runtime/model/hash.hpp"
+
+namespace btlang {
+namespace {
+
+constexpr std::uint8_t kVariableFlag = 1;
+constexpr std::uint8_t kHelpedFlag = 2;
+// Up to here, looking at each item is as quick as hashing.
+constexpr std::size_t kLongestScannedList = 8;
+
+bool is_ascii(std::string_view text) {
+  std::uint64_t seen = 0;
+  for (std::uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
+    std::memcpy(&word, text.data(), sizeof word);
+    seen |= word;
+  }
+  for (const char byte : text) seen |= static_cast<unsigned char>(byte);
+  return (seen & 0x8080808080808080ULL) == 0;
+}
+
+bool loosely_equal(std::string_view left, std::string_view right) {
+  const auto plain = [](char byte) {
+    return byte == ' ' ? '_' : std::tolower(static_cast<unsigned char>(byte));
+  };
+  return std::ranges::equal(left, right, {}, plain, plain);
+}
+
+// Finds the items of a list by their hashes.
+class ItemIndex {
+ public:
+  std::optional<std::size_t> find(const Value& list, const Value& item) {
+    if (slots_.empty()) fill(list);
+    const std::uint32_t position = slot_for(list, item);
+    return position == kFree ? std::nullopt : std::optional<std::size_t>(position);
+  }
+
+ private:
+  static constexpr std::uint32_t kFree = UINT32_MAX;
+
+  void fill(const Value& list) {
+    check_item_count(list.size());
+    slots_.assign(std::bit_ceil(2 * list.size()), kFree);
+    for (std::uint32_t position = 0; position < list.size(); ++position) {
+      std::uint32_t& slot = slot_for(list, list.at(position));
+      slot = std::min(slot, position);
+    }
+  }
+
+  std::uint32_t& slot_for(const Value& list, const Value& item) {
+    const std::size_t mask = slots_.size() - 1;
+    std::size_t slot = item.hash() & mask;
+    while (slots_[slot] != kFree && list.at(slots_[slot]) != item) slot = (slot + 1) & mask;
+    return slots_[slot];
+  }
+
+  std::vector<std::uint32_t> slots_;
+};
+
+std::optional<std::size_t> position_in(Range range, const Value& item) {
+  if (!item.is_integer()) return std::nullopt;
+  Wide distance = Wide{item.as_integer()} - range.first;
+  if (range.step != 1) {
+    if (distance % range.step != 0) return std::nullopt;
+    distance /= range.step;
+  }
+  return distance >= 0 && distance < range.size ? std::optional<std::size_t>(distance) : std::nullopt;
+}
+
+}  // namespace
+
+struct Value::Text : Object {
+  std::string bytes;
+  std::vector<std::uint32_t> starts;  // Of each character, and the end. Empty if each is one byte.
+  std::unique_ptr<Place> stray_cause;
+};
+
+struct Value::Array : Object {
+  std::vector<Value> items;
+  std::unique_ptr<ItemIndex> index;
+  bool searched = false;
+};
+
+struct Value::Generated : Object {
+  std::size_t size = 0;
+  std::function<Value(std::size_t)> item;
+  ItemIndex index;
+};
+
+struct Value::Map : Object {
+  Value keys;
+  Value values;
+  bool loose = false;
+};
+
+void check_item_count(Wide count) {
+  if (count > kMaxItems) throw Error(fmt::format("too many items: the limit is {}", kMaxItems));
+}
+
+void check_text_size(Wide bytes) {
+  if (bytes > kMaxTextBytes)
+    throw Error(fmt::format("too long a text: the limit is {} bytes", kMaxTextBytes));
+}
+
+Value::Value(Form form, Object* object) {
+  data_.form = form;
+  data_.object = object;
+}
+
+void Value::release() noexcept {
+  if (--data_.object->owners > 0) return;
+  switch (data_.form) {
+    case Form::Text: delete &contents<Text>(); break;
+    case Form::Array: delete &contents<Array>(); break;
+    case Form::Generated: delete &contents<Generated>(); break;
+    default: delete &contents<Map>();
+  }
+}
+
+Value Value::string(std::string_view text) {
+  Value value;
+  if (text.size() > sizeof value.data_.characters) return owning_string(std::string(text));
+  value.data_.form = Form::ShortString;
+  value.data_.length = static_cast<std::uint8_t>(text.size());
+  value.data_.characters = {};
+  std::ranges::copy(text, value.data_.characters.begin());
+  return value;
+}
+
+Value Value::owning_string(std::string text) {
+  check_text_size(text.size());
+  Value value(Form::Text, new Text);
+  auto& stored = value.contents<Text>();
+  if (!is_ascii(text)) {
+    for (std::uint32_t at = 0; at <= text.size(); ++at) {
+      if (starts_character(text[at])) stored.starts.push_back(at);
+    }
+  }
+  stored.bytes = std::move(text);
+  return value;
+}
+
+Value Value::stray_string(std::string text, Place cause) {
+  Value value = owning_string(std::move(text));
+  value.contents<Text>().stray_cause = std::make_unique<Place>(std::move(cause));
+  return value;
+}
+
+Value Value::list(std::vector<Value> items) {
+  check_item_count(items.size());
+  Value value(Form::Array, new Array);
+  auto& array = value.contents<Array>();
+  for (const Value& item : items) {
+    array.constant = array.constant && item.is_constant();
+    if (item.on_heap()) array.depth = std::max(array.depth, item.data_.object->depth);
+  }
+  if (++array.depth > kMaxNesting) {
+    throw Error(fmt::format("lists and maps are nested too deeply: the limit is {}", kMaxNesting));
+  }
+  array.items = std::move(items);
+  return value;
+}
+
+Value Value::pair(Value first, Value second) {
+  if (first.is(Kind::Number) && second.is(Kind::Number) && first.is_integer() && second.is_integer()) {
+    return {Form::Pair, first.as_integer(), second.as_integer()};
+  }
+  std::vector<Value> items(2);
+  items[0] = std::move(first);
+  items[1] = std::move(second);
+  return list(std::move(items));
+}
+
+Value Value::range(Range range) {
+  if (magnitude(range.step) > std::numeric_limits<std::int32_t>::max()) {
+    return generated(range.size, [range](std::size_t position) { return integer(range.at(position)); });
+  }
+  Value value(Form::Range, range.first, static_cast<Int>(range.size));
+  value.data_.small = static_cast<std::uint32_t>(range.step);
+  return value;
+}
+
+Value Value::generated(std::size_t size, std::function<Value(std::size_t)> item) {
+  Value value(Form::Generated, new Generated);
+  value.contents<Generated>().size = size;
+  value.contents<Generated>().item = std::move(item);
+  return value;
+}
+
+Value Value::map(Value keys, Value values, bool loose) {
+  Value value(Form::Map, new Map);
+  auto& map = value.contents<Map>();
+  map.constant = values.is_constant();
+  for (const Value* part : {&keys, &values}) {
+    if (part->on_heap()) map.depth = std::max(map.depth, part->data_.object->depth);
+  }
+  map.keys = std::move(keys);
+  map.values = std::move(values);
+  map.loose = loose;
+  return value;
+}
+
+Value Value::symbol(const Symbol& symbol) {
+  const Coding& coding = symbol.coding;
+  const Int scale =
+      coding.type == Coding::Type::String ? std::bit_cast<Int>(coding.alphabet) : coding.denominator;
+  Value value(Form::Symbol, scale, symbol.traits.defined.id);
+  value.data_.small = symbol.term.id;
+  value.data_.type = coding.type;
+  value.data_.flags =
+      (symbol.traits.variable ? kVariableFlag : 0U) | (symbol.traits.helped ? kHelpedFlag : 0U);
+  return value;
+}
+
+Symbol Value::as_symbol() const {
+  const bool is_string = data_.type == Coding::Type::String;
+  return {.term = {data_.small},
+          .coding = {.type = data_.type,
+                     .denominator = is_string ? 1 : data_.words[0],
+                     .alphabet = is_string ? std::bit_cast<const Alphabet*>(data_.words[0]) : nullptr},
+          .traits = {.defined = {static_cast<std::uint32_t>(data_.words[1])},
+                     .variable = (data_.flags & kVariableFlag) != 0,
+                     .helped = (data_.flags & kHelpedFlag) != 0}};
+}
+
+std::string_view Value::as_string() const {
+  if (data_.form == Form::Text) return contents<Text>().bytes;
+  return {data_.characters.data(), data_.length};
+}
+
+std::optional<Range> Value::as_range() const {
+  if (data_.form != Form::Range) return std::nullopt;
+  return Range{.first = data_.words[0],
+               .step = static_cast<std::int32_t>(data_.small),
+               .size = static_cast<std::size_t>(data_.words[1])};
+}
+
+const Place* Value::stray_cause() const {
+  return data_.form == Form::Text ? contents<Text>().stray_cause.get() : nullptr;
+}
+
+std::size_t Value::size() const {
+  switch (data_.form) {
+    case Form::Array: return contents<Array>().items.size();
+    case Form::Pair: return 2;
+    case Form::Range: return static_cast<std::size_t>(data_.words[1]);
+    case Form::Generated: return contents<Generated>().size;
+    case Form::Map: return contents<Map>().keys.size();
+    case Form::ShortString: return character_count(as_string());
+    case Form::Text: {
+      const Text& text = contents<Text>();
+      return text.starts.empty() ? text.bytes.size() : text.starts.size() - 1;
+    }
+    default: return 0;
+  }
+}
+
+Value Value::at(std::size_t position) const {
+  switch (data_.form) {
+    case Form::Array: return contents<Array>().items[position];
+    case Form::Pair: return integer(data_.words[position]);
+    case Form::Range:
+      return integer(Range{data_.words[0], static_cast<std::int32_t>(data_.small)}.at(position));
+    case Form::Generated: return contents<Generated>().item(position);
+    case Form::Map: return contents<Map>().values.at(position);
+    default: return character(position);
+  }
+}
+
+Value Value::character(std::size_t position) const {
+  const std::string_view bytes = as_string();
+  if (data_.form == Form::Text) {
+    const auto& starts = contents<Text>().starts;
+    if (starts.empty()) return string(bytes.substr(position, 1));
+    return string(bytes.substr(starts[position], starts[position + 1] - starts[position]));
+  }
+  const auto after = [&](std::size_t start) {
+    for (++start; start < bytes.size() && !starts_character(bytes[start]);) ++start;
+    return start;
+  };
+  std::size_t start = 0;
+  for (; position > 0; --position) start = after(start);
+  return string(bytes.substr(start, after(start) - start));
+}
+
+Value Value::keys() const { return is(Kind::Map) ? contents<Map>().keys : positions(size()); }
+
+Value Value::values() const {
+  if (is(Kind::Map)) return contents<Map>().values;
+  if (is(Kind::List)) return *this;
+  return generated(size(), [text = *this](std::size_t position) { return text.at(position); });
+}
+
+std::optional<std::size_t> Value::key_position(const Value& key) const {
+  const Map& map = contents<Map>();
+  const auto exact = map.keys.position_of(key);
+  if (exact || !map.loose || !key.is(Kind::String)) return exact;
+  for (std::size_t position = 0; position < size(); ++position) {
+    const Value other = map.keys.at(position);
+    if (other.is(Kind::String) && loosely_equal(other.as_string(), key.as_string())) return position;
+  }
+  return std::nullopt;
+}
+
+std::optional<Value> Value::find(const Value& key) const {
+  const auto position = key_position(key);
+  return position ? std::optional(at(*position)) : std::nullopt;
+}
+
+std::optional<std::size_t> Value::position_of(const Value& item) const {
+  if (const auto range = as_range()) return position_in(*range, item);
+  const std::size_t count = size();
+  if (count > kLongestScannedList) {
+    if (data_.form == Form::Generated) return contents<Generated>().index.find(*this, item);
+    // A list that is searched once is not worth an index.
+    if (auto& array = contents<Array>(); std::exchange(array.searched, true)) {
+      if (!array.index) array.index = std::make_unique<ItemIndex>();
+      return array.index->find(*this, item);
+    }
+  }
+  for (std::size_t position = 0; position < count; ++position) {
+    if (at(position) == item) return position;
+  }
+  return std::nullopt;
+}
+
+bool Value::operator==(const Value& other) const {
+  if ((is_numeric() && other.is_numeric()) || (data_.form == Form::Pair && other.data_.form == Form::Pair)) {
+    return data_.words == other.data_.words;
+  }
+  if (kind() != other.kind()) return false;
+  if (is(Kind::String)) return as_string() == other.as_string();
+  if (!is_collection()) return is(Kind::None);
+  if (on_heap() && identity() == other.identity()) return true;
+  const std::size_t count = size();
+  if (count != other.size()) return false;
+  // Two ranges that start alike go on alike.
+  const std::size_t compared = as_range() && other.as_range() ? std::min<std::size_t>(count, 2) : count;
+  for (std::size_t position = 0; position < compared; ++position) {
+    const auto twin = is(Kind::Map) ? other.keys().position_of(keys().at(position)) : position;
+    if (!twin || at(position) != other.at(*twin)) return false;
+  }
+  return true;
+}
+
+std::size_t Value::hash() const {
+  if (is_numeric()) return mix_hash(data_.words[0], data_.words[1]);
+  if (is(Kind::String)) return std::hash<std::string_view>{}(as_string());
+  std::size_t hash = size();
+  if (is(Kind::List)) {
+    check_item_count(size());
+    for (const Value item : *this) hash = mix_hash(hash, item.hash());
+  }
+  return hash;
+}
+
+Value Coding::decode(Int code) const {
+  if (type == Type::Bool) return Value::boolean(code != 0);
+  if (type == Type::String) return alphabet->strings.at(static_cast<std::size_t>(code));
+  return denominator == 1 ? Value::integer(code) : Value::number(Number::fraction(code, denominator));
+}
+
+std::optional<Int> Coding::encode(const Value& constant) const {
+  if (type == Type::String) return alphabet->strings.position_of(constant);
+  if (!constant.is_numeric() || denominator % constant.as_number().denominator() != 0) return std::nullopt;
+  const Wide code =
+      Wide{constant.as_number().numerator()} * (denominator / constant.as_number().denominator());
+  return magnitude(code) <= kMaxMagnitude ? std::optional<Int>(code) : std::nullopt;
+}
+
+}  // namespace btlang

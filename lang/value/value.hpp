@@ -1,0 +1,204 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "lang/source.hpp"
+#include "lang/value/number.hpp"
+#include "lang/value/symbol.hpp"
+
+namespace btlang {
+
+enum class Kind : std::uint8_t { None, Bool, Number, String, List, Map, Symbol };
+
+// The integers first, first + step, and so on.
+struct Range {
+  Int first = 0;
+  Int step = 1;
+  std::size_t size = 0;
+
+  [[nodiscard]] Int at(std::size_t position) const {
+    return static_cast<Int>(first + (Wide{step} * position));
+  }
+};
+
+// A value of the language. It never changes, and a copy shares its contents.
+// Copies of one list, map or long string must not be used by two threads at once.
+// Making one past a limit of lang/limits.hpp throws Error.
+class Value {
+ public:
+  class Iterator;
+
+  Value() = default;  // none
+  Value(const Value& other) noexcept : data_(other.data_) {
+    if (on_heap()) ++data_.object->owners;
+  }
+  Value(Value&& other) noexcept : data_(other.data_) { other.data_.form = Form::None; }
+  Value& operator=(const Value& other) noexcept { return *this = Value(other); }
+  Value& operator=(Value&& other) noexcept {
+    std::swap(data_, other.data_);
+    return *this;
+  }
+  ~Value() {
+    if (on_heap()) release();
+  }
+
+  static Value boolean(bool truth) { return {Form::Bool, truth ? 1 : 0, 1}; }
+  static Value integer(Int integer) { return {Form::Number, integer, 1}; }
+  static Value number(Number number) { return {Form::Number, number.numerator(), number.denominator()}; }
+  static Value string(std::string_view text);
+  static Value owning_string(std::string text);  // Spares the copy of a long text.
+  // A string in a column of a table that should hold numbers. Using it as a number is traced to `cause`:
+  // the place of the cell that is no number, whose source_line is that cell's text.
+  static Value stray_string(std::string text, Place cause);
+  static Value list(std::vector<Value> items);
+  static Value pair(Value first, Value second);
+  static Value range(Range range);
+  static Value positions(std::size_t size) { return range({.size = size}); }
+  // A list of constants that are made when they are asked for.
+  static Value generated(std::size_t size, std::function<Value(std::size_t)> item);
+  // Two equally long lists; the keys must be distinct constants. Many maps may share one list of keys.
+  // With `loose`, a string that is no key finds the key that differs only in letter case, or in ' ' for '_'.
+  static Value map(Value keys, Value values, bool loose = false);
+  static Value symbol(const Symbol& symbol);
+
+  [[nodiscard]] Kind kind() const { return kKinds[static_cast<std::size_t>(data_.form)]; }
+  [[nodiscard]] bool is(Kind wanted) const { return kind() == wanted; }
+  [[nodiscard]] bool is_numeric() const { return data_.form == Form::Number || data_.form == Form::Bool; }
+  [[nodiscard]] bool is_integer() const { return is_numeric() && data_.words[1] == 1; }
+  [[nodiscard]] bool is_collection() const { return is(Kind::List) || is(Kind::Map); }
+  // Whether no Symbol stands anywhere inside.
+  [[nodiscard]] bool is_constant() const {
+    return on_heap() ? data_.object->constant : data_.form != Form::Symbol;
+  }
+
+  // Each of these needs a value of its kind. A bool is also a number.
+  [[nodiscard]] bool as_bool() const { return data_.words[0] != 0; }
+  [[nodiscard]] Int as_integer() const { return data_.words[0]; }
+  [[nodiscard]] Number as_number() const { return {data_.words[0], data_.words[1]}; }
+  [[nodiscard]] std::string_view as_string() const;  // Lasts as long as this very object.
+  [[nodiscard]] Symbol as_symbol() const;
+
+  [[nodiscard]] std::optional<Range> as_range() const;
+  [[nodiscard]] const Place* stray_cause() const;
+
+  // These take a string (its characters), a list, or a map (its values).
+  [[nodiscard]] std::size_t size() const;
+  [[nodiscard]] Value at(std::size_t position) const;
+  [[nodiscard]] Iterator begin() const;
+  [[nodiscard]] Iterator end() const;
+  [[nodiscard]] Value keys() const;
+  [[nodiscard]] Value values() const;
+  // Of a map: the position of a key, and the value there.
+  [[nodiscard]] std::optional<std::size_t> key_position(const Value& key) const;
+  [[nodiscard]] std::optional<Value> find(const Value& key) const;
+  // Of a list of constants: the first position of an item. Takes constant time once it has been used.
+  [[nodiscard]] std::optional<std::size_t> position_of(const Value& item) const;
+
+  // The same for all copies of a list, map or long string, while one lasts; null for other values.
+  [[nodiscard]] const void* identity() const { return on_heap() ? data_.object : nullptr; }
+
+  // Whether two constants are the same. Values of different kinds differ, but true is 1.
+  bool operator==(const Value& other) const;
+  [[nodiscard]] std::size_t hash() const;
+
+ private:
+  enum class Form : std::uint8_t {
+    None,
+    Bool,
+    Number,
+    ShortString,
+    Pair,
+    Range,
+    Symbol,
+    Text,
+    Array,
+    Generated,
+    Map
+  };
+  static constexpr std::array kKinds{Kind::None, Kind::Bool, Kind::Number, Kind::String,
+                                     Kind::List, Kind::List, Kind::Symbol, Kind::String,
+                                     Kind::List, Kind::List, Kind::Map};
+
+  struct Object {
+    std::size_t owners = 1;
+    std::uint32_t depth = 0;
+    bool constant = true;
+  };
+  struct Text;
+  struct Array;
+  struct Generated;
+  struct Map;
+
+  // Numbers, symbols, short strings, ranges and pairs of integers need no heap.
+  struct Data {
+    Form form = Form::None;
+    std::uint8_t length = 0;  // Of a short string.
+    Coding::Type type = Coding::Type::Number;
+    std::uint8_t flags = 0;
+    std::uint32_t small = 0;  // A symbol's term, or a range's step.
+    union {
+      std::array<Int, 2> words{};
+      std::array<char, 2 * sizeof(Int)> characters;
+      Object* object;
+    };
+  };
+
+  Value(Form form, Int first, Int second) {
+    data_.form = form;
+    data_.words = {first, second};
+  }
+  Value(Form form, Object* object);
+
+  [[nodiscard]] bool on_heap() const { return data_.form >= Form::Text; }
+  template <class Contents>
+  [[nodiscard]] Contents& contents() const {
+    return *static_cast<Contents*>(data_.object);
+  }
+  [[nodiscard]] Value character(std::size_t position) const;
+  void release() noexcept;
+
+  Data data_;
+};
+
+class Value::Iterator {
+ public:
+  Iterator(const Value& whole, std::size_t position) : whole_(&whole), position_(position) {}
+
+  Value operator*() const { return whole_->at(position_); }
+  Iterator& operator++() {
+    ++position_;
+    return *this;
+  }
+  bool operator==(const Iterator&) const = default;
+
+ private:
+  const Value* whole_;
+  std::size_t position_;
+};
+
+inline Value::Iterator Value::begin() const { return {*this, 0}; }
+inline Value::Iterator Value::end() const { return {*this, size()}; }
+
+struct ValueHash {
+  std::size_t operator()(const Value& value) const { return value.hash(); }
+};
+
+// The strings that a symbol may be.
+struct Alphabet {
+  Value strings;
+  bool declared = false;  // They are a variable's domain, so any other string written beside it is a slip.
+};
+
+// These throw Error past the limits of lang/limits.hpp.
+void check_item_count(Wide count);
+void check_text_size(Wide bytes);
+
+}  // namespace btlang

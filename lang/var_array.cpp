@@ -1,0 +1,52 @@
+#include "lang/var_array.hpp"
+
+#include "lang/value/printing.hpp"
+
+namespace btlang {
+namespace {
+
+Value nest_from(std::span<const Axis> axes, std::size_t& cell,
+                const std::function<Value(std::size_t)>& value_of) {
+  if (axes.empty()) return value_of(cell++);
+  std::vector<Value> parts(axes[0].keys.size());
+  for (Value& part : parts) part = nest_from(axes.subspan(1), cell, value_of);
+  Value list = Value::list(std::move(parts));
+  return axes[0].is_map ? Value::map(axes[0].keys, std::move(list)) : list;
+}
+
+}  // namespace
+
+std::vector<std::size_t> VarArray::shape() const {
+  std::vector<std::size_t> sizes;
+  sizes.reserve(axes.size());
+  for (const Axis& axis : axes) sizes.push_back(axis.keys.size());
+  return sizes;
+}
+
+std::vector<Value> VarArray::keys_of(std::size_t cell) const {
+  std::vector<Value> keys(axes.size());
+  for (std::size_t axis = axes.size(); axis-- > 0; cell /= axes[axis].keys.size()) {
+    keys[axis] = axes[axis].keys.at(cell % axes[axis].keys.size());
+  }
+  return keys;
+}
+
+std::string VarArray::cell_name(std::size_t cell) const {
+  std::string text = name;
+  for (const Value& key : keys_of(cell)) {
+    text += text.size() == name.size() ? "[" : ", ";
+    append_brief(text, key);
+  }
+  return axes.empty() ? text : text + "]";
+}
+
+Value VarArray::nest(const std::function<Value(std::size_t)>& value_of) const {
+  std::size_t cell = 0;
+  return nest_from(axes, cell, value_of);
+}
+
+Value VarArray::decode(std::span<const Int> solution) const {
+  return nest([&](std::size_t cell) { return coding.decode(solution[first + cell]); });
+}
+
+}  // namespace btlang
