@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+
+namespace btlang {
+
+// In rising order: a CPU that has one has those before it.
+enum class InstructionSet : std::uint8_t { Portable, Avx2, Avx512 };
+
+InstructionSet best_instruction_set();
+
+// Choices that change the speed of plain search and never its answers. Tests try them all.
+struct PlainTuning {
+  enum class Cache : std::uint8_t { WhereItPays, Never, Always };
+
+  InstructionSet instruction_set = best_instruction_set();
+  bool vector_walks = true;
+  bool always_trail = false;
+  bool hasty = false;  // Starts at once whatever otherwise waits for a run to prove long.
+  Cache cache = Cache::WhereItPays;
+};
+
+}  // namespace btlang
