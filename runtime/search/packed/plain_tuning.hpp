@@ -2,12 +2,9 @@
 
 #include <cstdint>
 
+#include "runtime/simd/instruction_set.hpp"
+
 namespace btlang {
-
-// In rising order: a CPU that has one has those before it.
-enum class InstructionSet : std::uint8_t { Portable, Avx2, Avx512 };
-
-InstructionSet best_instruction_set();
 
 // Choices that change the speed of plain search and never its answers. Tests try them all.
 struct PlainTuning {

@@ -1,4 +1,4 @@
-#include "runtime/search/packed/plain_tuning.hpp"
+#include "runtime/simd/instruction_set.hpp"
 
 namespace btlang {
 
