@@ -60,6 +60,7 @@ struct Problem {
   std::vector<Primitive> primitives;
   std::vector<Objective> objectives;  // Negated if the Model maximises.
   std::vector<Phase> phases;
+  std::vector<Linear> implied_rows;  // They follow from the rest, and serve a linear relaxation.
 
   // `view == value`, for a view that is not negated and whose variable has value atoms.
   [[nodiscard]] Lit value_lit(View view, Int value) const {

@@ -1,0 +1,180 @@
+#include "runtime/compile/distinct_encoding.hpp"
+
+#include <algorithm>
+
+#include "runtime/compile/function_encoding.hpp"
+#include "runtime/compile/linear_encoding.hpp"
+#include "runtime/compile/thresholds.hpp"
+
+namespace btlang {
+namespace {
+
+Domain union_of_domains(const ProblemBuilder& builder, std::span<const View> items) {
+  std::vector<Interval> intervals;
+  for (const View item : items) {
+    const Domain domain = builder.domain(item);
+    intervals.insert(intervals.end(), domain.intervals().begin(), domain.intervals().end());
+  }
+  return Domain::of_intervals(std::move(intervals));
+}
+
+// Returns the open items, once they have lost the values of the fixed ones.
+std::vector<View> without_fixed(ProblemBuilder& builder, std::span<const View> items) {
+  std::vector<View> open;
+  std::vector<Int> taken;
+  for (const View item : items)
+    builder.fixed(item) ? taken.push_back(builder.min(item)) : open.push_back(item);
+  if (taken.empty()) return open;
+  const Domain used = Domain::of_values(taken);
+  if (used.size() < taken.size()) throw Impossible{};
+  const Domain unused = used.complement();
+  for (const View item : open) builder.narrow(item, unused);
+  return open;
+}
+
+std::vector<View> as_keys(ProblemBuilder& builder, std::span<const View> items, std::size_t size) {
+  std::vector<View> keys;
+  for (const View item : items) {
+    builder.narrow(item, {0, static_cast<Int>(size) - 1});
+    keys.push_back(by_value(builder, item));
+  }
+  return keys;
+}
+
+// The variables that must differ from each variable, and whether a clique says so already.
+class DifferenceLists {
+ public:
+  DifferenceLists(std::span<const Differs> differs, std::size_t variables) : starts_(variables + 1) {
+    for (const auto [first, second, gap] : differs) {
+      if (gap == 0) pairs_.insert(pairs_.end(), {{first, second}, {second, first}});
+    }
+    std::ranges::sort(pairs_);
+    pairs_.erase(std::unique(pairs_.begin(), pairs_.end()), pairs_.end());
+    for (const auto& pair : pairs_) ++starts_[pair.first.index() + 1];
+    for (std::size_t at = 0; at < variables; ++at) starts_[at + 1] += starts_[at];
+    covered_.resize(pairs_.size());
+  }
+
+  [[nodiscard]] std::span<const std::pair<Var, Var>> from(Var var) const {
+    return {pairs_.data() + starts_[var.index()], pairs_.data() + starts_[var.index() + 1]};
+  }
+  [[nodiscard]] bool differ(Var first, Var second) const {
+    return std::ranges::binary_search(from(first), std::pair(first, second));
+  }
+  std::vector<bool>::reference covered(Var first, Var second) {
+    return covered_[&*std::ranges::lower_bound(from(first), std::pair(first, second)) - pairs_.data()];
+  }
+
+ private:
+  std::vector<std::pair<Var, Var>> pairs_;
+  std::vector<std::uint32_t> starts_;
+  std::vector<bool> covered_;
+};
+
+}  // namespace
+
+void add_all_different(ProblemBuilder& builder, std::span<const View> items) {
+  AllDifferent different{without_fixed(builder, items), {}};
+  std::vector<View>& open = different.items;
+  if (open.size() < 2) return;
+  std::vector<View> sorted = open;
+  std::ranges::sort(sorted);
+  const Domain values = union_of_domains(builder, open);
+  if (std::ranges::adjacent_find(sorted) != sorted.end() || values.size() < open.size()) throw Impossible{};
+  if (open.size() == 2) return add_linear(builder, difference(open[0], open[1]), Linear::Relation::NotEqual);
+  // Negating them all changes nothing, and saves a variable for each.
+  if (std::ranges::all_of(open, [](View item) { return item.var.negated(); })) {
+    for (View& item : open) item = -item;
+    return add_all_different(builder, open);
+  }
+  bool all_keep_values = true;
+  for (View& item : open) {
+    item = by_value(builder, item);
+    all_keep_values = builder.keep_values(item, threshold::kValuesWhenDistinct) && all_keep_values;
+  }
+  if (all_keep_values && values.size() == open.size()) different.needed_values = values.values();
+  builder.add(std::move(different));
+}
+
+void add_all_different(ProblemBuilder& builder, std::span<const View> items, std::span<const Int> exceptions,
+                       Lit condition) {
+  const Domain scarce =
+      union_of_domains(builder, items).intersection(Domain::of_values(exceptions).complement());
+  if (std::ranges::all_of(
+          items, [&](View item) { return builder.keep_values(item, threshold::kValuesWhenDiffering); })) {
+    for (const Int value : scarce.values()) {
+      LinearForm takers = LinearForm().add(Wide{-1});
+      for (const View item : items) takers.add(1, builder.equals(item, value));
+      add_linear(builder, takers, Linear::Relation::AtMost, condition);
+    }
+    return;
+  }
+  for (std::size_t second = 1; second < items.size(); ++second) {
+    const Lit counts = builder.add_literal();
+    std::vector<Lit> excuses{counts, ~condition};
+    for (const Int value : exceptions) excuses.push_back(builder.equals(items[second], value));
+    builder.add_clause(excuses);
+    for (const Lit excuse : std::span(excuses).subspan(1)) builder.add_clause({~counts, ~excuse});
+    for (std::size_t first = 0; first < second; ++first) {
+      add_linear(builder, difference(items[first], items[second]), Linear::Relation::NotEqual, counts);
+    }
+  }
+}
+
+bool try_add_inverse(ProblemBuilder& builder, std::span<const View> both) {
+  const std::size_t size = both.size() / 2;
+  Inverse inverse{as_keys(builder, both.first(size), size), as_keys(builder, both.last(size), size)};
+  const auto keeps_values = [&](View item) {
+    return builder.keep_values(item, threshold::kValuesWhenDistinct);
+  };
+  if (!std::ranges::all_of(inverse.forward, keeps_values) ||
+      !std::ranges::all_of(inverse.backward, keeps_values))
+    return false;
+  builder.add(std::move(inverse));
+  return true;
+}
+
+void add_circuit(ProblemBuilder& builder, std::span<const View> next, bool may_skip) {
+  Circuit circuit{as_keys(builder, next, next.size()), may_skip};
+  if (next.size() < 2) return;
+  for (Int node = 0; node < std::ssize(next); ++node) {
+    if (!may_skip) builder.narrow(circuit.next[node], Domain(node, node).complement());
+    builder.keep_values(circuit.next[node], threshold::kValuesWhenKey);
+  }
+  add_all_different(builder, circuit.next);
+  builder.add(std::move(circuit));
+}
+
+void gather_cliques(ProblemBuilder& builder) {
+  constexpr std::size_t kSmallestLooseClique = 5;
+  std::vector<Differs> differs = std::exchange(builder.problem().differs, {});
+  DifferenceLists lists(differs, differs.empty() ? 0 : builder.problem().variables.size());
+  Int steps_left = 1'000'000 + 40 * std::ssize(differs);
+  std::vector<View> clique;
+  for (const auto [first, second, gap] : differs) {
+    if (gap != 0 || steps_left < 0 || lists.covered(first, second)) continue;
+    clique = {View{first}, View{second}};
+    for (const auto& pair : lists.from(first)) {
+      const auto differs_too = [&](View member) {
+        return --steps_left, lists.differ(member.var, pair.second);
+      };
+      if (std::all_of(clique.begin() + 1, clique.end(), differs_too)) clique.push_back(View{pair.second});
+    }
+    if (clique.size() < 3) continue;
+    if (clique.size() < kSmallestLooseClique && union_of_domains(builder, clique).size() > clique.size())
+      continue;
+    std::ranges::sort(clique);
+    add_all_different(builder, clique);
+    for (const View member : clique) {
+      for (const View other : clique) {
+        if (member != other) lists.covered(member.var, other.var) = true;
+      }
+    }
+  }
+  std::erase_if(differs,
+                [&](const Differs& pair) { return pair.gap == 0 && lists.covered(pair.first, pair.second); });
+  differs.insert(differs.end(), builder.problem().differs.begin(), builder.problem().differs.end());
+  builder.problem().differs = std::move(differs);
+}
+
+}  // namespace btlang
