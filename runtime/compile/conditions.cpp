@@ -1,5 +1,6 @@
 // The part of Translator for logic and comparisons.
 #include <algorithm>
+#include <utility>
 
 #include "runtime/compile/preimage.hpp"
 #include "runtime/compile/thresholds.hpp"

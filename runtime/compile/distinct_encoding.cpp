@@ -1,6 +1,7 @@
 #include "runtime/compile/distinct_encoding.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "runtime/compile/function_encoding.hpp"
 #include "runtime/compile/linear_encoding.hpp"

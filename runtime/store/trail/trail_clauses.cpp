@@ -1,5 +1,6 @@
 // Adding clauses to a TrailStore, and forgetting them.
 #include <algorithm>
+#include <utility>
 
 #include "runtime/store/trail/trail_store.hpp"
 

@@ -213,9 +213,7 @@ class TrailStore : public ViewAccess<TrailStore> {
   };
 
   static Reason reason_of(Lit lit) { return Reason(Reason::Kind::Literal, lit.code); }
-  [[nodiscard]] Reason reason_of(Later later) const {
-    return Reason(Reason::Kind::Lazy, later.hint, running_);
-  }
+  Reason reason_of(Later later) { return Reason(Reason::Kind::Lazy, later.hint, running_); }
   template <class Name>
   Reason reason_of(const Name& name_facts) {
     if (reasons_ == Reasons::Drop || levels_.empty()) return reason_of(kTrueLit);
