@@ -10,19 +10,19 @@
 namespace btlang {
 
 // The variable whose index is `first + key`. Wherever it is written, the key is from 0 and below `count`.
-struct Place {
+struct StateCell {
   std::uint32_t first = 0;
   std::uint32_t count = 1;
   Term key = Terms::kFalse;
 
-  [[nodiscard]] bool may_meet(const Place& other) const {
+  [[nodiscard]] bool may_meet(const StateCell& other) const {
     return first < other.first + other.count && other.first < first + count;
   }
 };
 
-struct Write {
+struct StateWrite {
   Term condition;
-  Place place;
+  StateCell cell;
   Term value;
 };
 
@@ -33,7 +33,7 @@ struct Move {
   Term guard;  // Includes that the move's values are defined.
   Term fits;   // Whether the new state is inside the domains.
   Term cost;
-  std::vector<Write> writes;  // Of two to one variable, the later wins.
+  std::vector<StateWrite> writes;  // Of two to one variable, the later wins.
 };
 
 // A problem of moves. The Model's variables are the state, and its constraints hold in every state.
