@@ -1,0 +1,133 @@
+#!/usr/bin/env python3
+"""Seeded instances. Run alone, it writes the data of unseen.tsv again."""
+import json
+import math
+import random
+from collections.abc import Callable
+from itertools import combinations, product
+from pathlib import Path
+
+Data = dict[str, object]
+
+
+def job_shop(rng: random.Random, jobs: int, machines: int) -> Data:
+    return {
+        "jobs": jobs,
+        "machines": machines,
+        "machine": [rng.sample(range(machines), machines) for _ in range(jobs)],
+        "duration": [[rng.randint(1, 99) for _ in range(machines)] for _ in range(jobs)],
+    }
+
+
+def points(rng: random.Random, count: int, side: int) -> list[tuple[float, float]]:
+    return [(rng.uniform(0, side), rng.uniform(0, side)) for _ in range(count)]
+
+
+def tsp(rng: random.Random, n: int) -> Data:
+    cities = points(rng, n, 1000)
+    return {"n": n, "distance": [[round(math.dist(a, b)) for b in cities] for a in cities]}
+
+
+def market_split(rng: random.Random, products: int, shops: int) -> Data:
+    sales = [[rng.randint(0, 99) for _ in range(shops)] for _ in range(products)]
+    return {"shops": shops, "products": products, "sales": sales, "share": [sum(row) // 2 for row in sales]}
+
+
+def rectangles(rng: random.Random, n: int) -> Data:
+    """The box, with its largest piece cut in two until there are n."""
+    box = (60, 50)
+    pieces = [box]
+    while len(pieces) < n:
+        width, height = pieces.pop(0)
+        if width > height:
+            cut = rng.randint(2, width - 2)
+            pieces += [(cut, height), (width - cut, height)]
+        else:
+            cut = rng.randint(2, height - 2)
+            pieces += [(width, cut), (width, height - cut)]
+        pieces.sort(key=math.prod, reverse=True)
+    widths, heights = zip(*pieces)
+    return {"n": n, "box_width": box[0], "box_height": box[1], "width": widths, "height": heights}
+
+
+def hidato(rng: random.Random, n: int) -> Data:
+    """Every seventh number or so of a path that starts as a snake and is bent at random."""
+    path = [(r, c if r % 2 == 0 else n - 1 - c) for r, c in product(range(n), repeat=2)]
+    for _ in range(200 * n * n):
+        path.reverse()
+        r, c = path[-1]
+        touched = (r + rng.randint(-1, 1), c + rng.randint(-1, 1))
+        if touched in path:
+            joint = path.index(touched) + 1
+            path[joint:] = reversed(path[joint:])
+    return {"n": n, "clue": [r * n + c if rng.random() < 1 / 7 else -1 for r, c in path]}
+
+
+def warehouses(rng: random.Random, shops: int) -> Data:
+    sites = points(rng, shops // 3, 100)
+    demand = [rng.randint(5, 35) for _ in range(shops)]
+    return {
+        "warehouses": len(sites),
+        "shops": shops,
+        "rent": [rng.randint(60, 160) for _ in sites],
+        "capacity": [rng.randint(80, 180) for _ in sites],
+        "demand": demand,
+        "delivery": [[round(math.dist(shop, site)) for site in sites] for shop in points(rng, shops, 100)],
+    }
+
+
+def open_stacks(rng: random.Random, n: int) -> Data:
+    orders = [rng.sample(range(n), rng.randint(2, 5)) for _ in range(n)]
+    return {"products": n, "customers": n, "wants": [[int(p in order) for p in range(n)] for order in orders]}
+
+
+def tardiness(rng: random.Random, n: int) -> Data:
+    duration = [rng.randint(1, 20) for _ in range(n)]
+    release = [rng.randint(0, sum(duration) * 2 // 3) for _ in range(n)]
+    due = [first + length + rng.randint(0, sum(duration) // 5) for first, length in zip(release, duration)]
+    return {"n": n, "release": release, "duration": duration, "due": due, "price": [rng.randint(1, 9) for _ in due]}
+
+
+def kings(_: random.Random, n: int, k: int) -> Data:
+    return {"n": n, "k": k}
+
+
+def margins(rng: random.Random, height: int, width: int) -> Data:
+    table = [[rng.randint(0, 3) for _ in range(width)] for _ in range(height)]
+    totals = {"row_total": [sum(row) for row in table], "column_total": [sum(column) for column in zip(*table)]}
+    return {"height": height, "width": width, **totals}
+
+
+def orderings(rng: random.Random, n: int) -> Data:
+    before = [pair for pair in combinations(range(n), 2) if rng.random() < 0.3]
+    return {"n": n, "arcs": len(before), "before": before}
+
+
+# Each generator's seed, then its sizes. They were picked by the peers' times alone.
+UNSEEN: list[tuple[Callable[..., Data], int, tuple[int, ...]]] = [
+    (market_split, 1, (4, 31)),
+    (rectangles, 1, (25,)),
+    (hidato, 6, (13,)),
+    (warehouses, 1, (36,)),
+    (open_stacks, 1, (25,)),
+    (tardiness, 1, (23,)),
+    (kings, 1, (7, 6)),
+    (margins, 2, (4, 5)),
+    (orderings, 1, (16,)),
+]
+
+
+def write(path: Path, data: Data) -> None:
+    """One line for each key, and one for each row of a table."""
+    def text(value: object) -> str:
+        if isinstance(value, list) and isinstance(value[0], (list, tuple)) and len(value[0]) > 2:
+            return "[\n    " + ",\n    ".join(map(json.dumps, value)) + "\n  ]"
+        return json.dumps(value)
+
+    path.write_text("{\n" + ",\n".join(f'  "{key}": {text(value)}' for key, value in data.items()) + "\n}\n")
+
+
+if __name__ == "__main__":
+    for generate, seed, sizes in UNSEEN:
+        name = f"{generate.__name__}_{'x'.join(map(str, sizes))}.json"
+        write(Path(__file__).with_name("data") / name, generate(random.Random(seed), *sizes))
