@@ -1,0 +1,299 @@
+#include "runtime/paths/lanes/lane_machine.hpp"
+
+#include "runtime/model/meaning.hpp"
+#include "runtime/simd/targets.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "runtime/paths/lanes/lane_machine.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace btlang::paths::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Tag = hn::CappedTag<Word, 8>;
+using SignedTag = hn::RebindToSigned<Tag>;
+using Vector = hn::Vec<Tag>;
+constexpr Tag kTag;
+constexpr SignedTag kSignedTag;
+constexpr std::size_t kWidth = hn::MaxLanes(kTag);
+
+HWY_INLINE Vector load(const Word* lanes) { return hn::LoadU(kTag, lanes); }
+HWY_INLINE Vector all(Word word) { return hn::Set(kTag, word); }
+HWY_INLINE auto as_signed(Vector vector) { return hn::BitCast(kSignedTag, vector); }
+
+HWY_INLINE auto lanes_in(Word mask, std::size_t lane) {
+  const std::array<std::uint8_t, 8> bits{static_cast<std::uint8_t>(mask >> lane & first_lanes(kWidth))};
+  return hn::LoadMaskBits(kTag, bits.data());
+}
+
+// Packs the chosen ones of `count` lanes together. It may write kWidth words past them.
+template <class Lanes>
+HWY_INLINE void compress(Word chosen, std::size_t count, Word* to, Lanes lanes_at) {
+  for (std::size_t lane = 0; lane < count; lane += kWidth) {
+    hn::StoreU(hn::Compress(lanes_at(lane), lanes_in(chosen, lane)), kTag, to);
+    to += hwy::PopCount(chosen >> lane & first_lanes(kWidth));
+  }
+}
+
+HWY_INLINE std::size_t nearest_key(Word key, std::size_t size) {
+  return static_cast<std::size_t>(std::clamp<Int>(static_cast<Int>(key), 0, static_cast<Int>(size) - 1));
+}
+
+// One run of a program.
+class Pass {
+ public:
+  Pass(LaneMachine::Memory& memory, const Word* states, std::size_t count)
+      : memory_(&memory),
+        program_(&memory.program),
+        registers_(memory.registers.data()),
+        masks_(memory.masks.data()),
+        fields_(memory.program.layout->fields().data()),
+        words_(memory.program.layout->words()),
+        count_(count),
+        active_(first_lanes(count)) {
+    if (words_ == 1) std::copy_n(states, count, column(LaneProgram::state_word(0)));
+    for (std::size_t word = 0; words_ > 1 && word < words_; ++word) {
+      Word* const lanes = column(LaneProgram::state_word(word));
+      for (std::size_t lane = 0; lane < count; ++lane) lanes[lane] = states[lane * words_ + word];
+    }
+  }
+
+  HWY_INLINE void run(std::uint32_t first_source, Successors* successors) {
+    const LaneInstruction* const end = program_->instructions.data() + program_->instructions.size();
+    for (const LaneInstruction* next = program_->instructions.data(); next != end; ++next) {
+      if (next->code == LaneCode::Begin) {
+        active_ = masks_[next->c] & first_lanes(count_);
+        if (active_ == 0) next += next->k;
+      } else if (next->code == LaneCode::Emit) {
+        emit(*next, first_source, *successors);
+      } else {
+        work_out(*next);
+      }
+    }
+  }
+
+ private:
+  [[nodiscard]] HWY_INLINE Word* column(Register name) const { return registers_[name].lanes.data(); }
+  [[nodiscard]] HWY_INLINE const std::uint32_t* listed(const LaneInstruction& step) const {
+    return program_->lists.data() + step.b;
+  }
+
+  template <class Result>
+  HWY_INLINE void fill(const LaneInstruction& step, Result result) const {
+    const Word* const a = column(step.a);
+    const Word* const b = column(step.b);
+    Word* const out = column(step.out);
+    for (std::size_t lane = 0, count = count_; lane < count; lane += kWidth) {
+      hn::Store(hn::BitCast(kTag, result(load(a + lane), load(b + lane), lane)), kTag, out + lane);
+    }
+  }
+
+  template <class Test>
+  HWY_INLINE void decide(const LaneInstruction& step, Test test) const {
+    const Word* const a = column(step.a);
+    const Word* const b = column(step.b);
+    Word mask = 0;
+    for (std::size_t lane = 0; lane < count_; lane += kWidth) {
+      std::array<std::uint8_t, 8> bits{};
+      hn::StoreMaskBits(kTag, test(load(a + lane), load(b + lane)), bits.data());
+      mask |= Word{bits[0]} << lane;
+    }
+    set_mask(step.out, mask);
+  }
+
+  HWY_INLINE void set_mask(Mask name, Word mask) const {
+    masks_[name] = mask;
+    masks_[negated(name)] = ~mask;
+  }
+
+  template <class Result>
+  HWY_INLINE void fill_active(const LaneInstruction& step, Result result) const {
+    const Word* const keys = column(step.a);
+    Word* const out = column(step.out);
+    for (Word lanes = active_; lanes != 0; lanes &= lanes - 1) {
+      const std::size_t lane = hwy::Num0BitsBelowLS1Bit_Nonzero64(lanes);
+      out[lane] = static_cast<Word>(result(keys[lane], lane));
+    }
+  }
+
+  HWY_INLINE void work_out(const LaneInstruction& step) const {
+    const Vector m = all(step.m);
+    const Vector k = all(step.k);
+    const auto shift = static_cast<int>(step.c);
+    switch (step.code) {
+      case LaneCode::Extract:
+        return fill(step,
+                    [&](Vector a, Vector, std::size_t) { return (hn::ShiftRightSame(a, shift) & m) + k; });
+      case LaneCode::Add: return fill(step, [&](Vector a, Vector b, std::size_t) { return a + b + k; });
+      case LaneCode::AddScaled:
+        return fill(step, [&](Vector a, Vector b, std::size_t) { return a + b * m + k; });
+      case LaneCode::AddIf:
+        return fill(step, [&, mask = masks_[step.c]](Vector a, Vector, std::size_t lane) {
+          return a + hn::IfThenElseZero(lanes_in(mask, lane), m);
+        });
+      case LaneCode::Product: return fill(step, [](Vector a, Vector b, std::size_t) { return a * b; });
+      case LaneCode::Min:
+        return fill(step,
+                    [](Vector a, Vector b, std::size_t) { return hn::Min(as_signed(a), as_signed(b)); });
+      case LaneCode::Max:
+        return fill(step,
+                    [](Vector a, Vector b, std::size_t) { return hn::Max(as_signed(a), as_signed(b)); });
+      case LaneCode::Select:
+        return fill(step, [mask = masks_[step.c]](Vector a, Vector b, std::size_t lane) {
+          return hn::IfThenElse(lanes_in(mask, lane), a, b);
+        });
+      case LaneCode::Deposit: return deposit(step);
+      case LaneCode::Match: return decide(step, [&](Vector a, Vector) { return (a & m) == k; });
+      case LaneCode::Within: return decide(step, [&](Vector a, Vector b) { return hn::Not(m < a - b - k); });
+      case LaneCode::All: return conjoin(step);
+      case LaneCode::Lookup: return look_up(step);
+      case LaneCode::Read: return read(step);
+      case LaneCode::Pick:
+        return fill_active(step, [&, items = listed(step)](Word key, std::size_t lane) {
+          return column(items[nearest_key(key, step.c)])[lane];
+        });
+      case LaneCode::Store: return store(step);
+      default: return evaluate(step);
+    }
+  }
+
+  HWY_INLINE void deposit(const LaneInstruction& step) const {
+    const Field field = fields_[step.k];
+    fill(step, [&, mask = masks_[step.c]](Vector a, Vector b, std::size_t lane) {
+      const Vector placed = hn::ShiftLeftSame(b - all(field.min), static_cast<int>(field.shift));
+      return hn::IfThenElse(lanes_in(mask, lane), a ^ ((a ^ placed) & all(field.bits())), a);
+    });
+  }
+
+  HWY_INLINE void conjoin(const LaneInstruction& step) const {
+    Word mask = ~Word{0};
+    for (const Mask part : std::span(listed(step), step.c)) mask &= masks_[part];
+    set_mask(step.out, mask);
+  }
+
+  HWY_INLINE void look_up(const LaneInstruction& step) const {
+    const auto from = [&](auto entries) {
+      fill_active(step,
+                  [entries](Word key, std::size_t) { return entries[nearest_key(key, entries.size())]; });
+    };
+    const ConstantTable& table = *program_->tables[step.c];
+    table.bytes().empty() ? from(table.values()) : from(table.bytes());
+  }
+
+  HWY_INLINE void read(const LaneInstruction& step) const {
+    fill_active(step, [this, variables = listed(step), count = step.c](Word key, std::size_t lane) {
+      const Field& field = fields_[variables[nearest_key(key, count)]];
+      return field.decode(column(LaneProgram::state_word(field.word))[lane]);
+    });
+  }
+
+  HWY_INLINE void store(const LaneInstruction& step) const {
+    const Word* const keys = column(step.a);
+    const Word* const values = column(step.b);
+    const Field* const fields = fields_ + step.k;
+    const Register first_word = program_->new_state_word(0);
+    for (Word lanes = active_ & masks_[step.c]; lanes != 0; lanes &= lanes - 1) {
+      const std::size_t lane = hwy::Num0BitsBelowLS1Bit_Nonzero64(lanes);
+      const Field& field = fields[keys[lane]];
+      Word& word = column(first_word + field.word)[lane];
+      word = (word & ~field.bits()) | field.encode(values[lane]);
+    }
+  }
+
+  HWY_INLINE void evaluate(const LaneInstruction& step) const {
+    const Terms& terms = *program_->terms;
+    const Term term{static_cast<std::uint32_t>(step.k)};
+    std::vector<Int>& operands = memory_->operands;
+    operands.resize(step.c);
+    fill_active(step, [&, sources = listed(step)](Word, std::size_t lane) {
+      for (std::size_t at = 0; at < step.c; ++at) operands[at] = static_cast<Int>(column(sources[at])[lane]);
+      return meaning(terms, terms.op(term), operands, terms.numbers(term));
+    });
+  }
+
+  HWY_INLINE void emit(const LaneInstruction& step, std::uint32_t first_source,
+                       Successors& successors) const {
+    const auto copy_active = [&](Register from, BigArray<Word>& to) {
+      compress(active_, count_, to.room_for(kLanes + kWidth),
+               [lanes = column(from)](std::size_t lane) { return load(lanes + lane); });
+    };
+    const Vector steps =
+        hn::Iota(kTag, 0) + all(Successors::step(static_cast<std::uint32_t>(step.k), first_source));
+    compress(active_, count_, successors.steps.room_for(kLanes + kWidth),
+             [&](std::size_t lane) { return steps + all(lane); });
+    if (successors.has_costs) copy_active(step.a, successors.costs);
+    if (words_ == 1) copy_active(*listed(step), successors.states);
+    for (std::size_t word = 0; words_ > 1 && word < words_; ++word) {
+      Word* to = successors.states.room_for(kLanes * words_) + word;
+      const Word* const from = column(listed(step)[word]);
+      for (Word lanes = active_, stride = words_; lanes != 0; lanes &= lanes - 1, to += stride) {
+        *to = from[hwy::Num0BitsBelowLS1Bit_Nonzero64(lanes)];
+      }
+    }
+    successors.resize(successors.size() + hwy::PopCount(active_));
+  }
+
+  LaneMachine::Memory* memory_;
+  const LaneProgram* program_;
+  LaneMachine::Column* registers_;
+  Word* masks_;
+  const Field* fields_;
+  std::size_t words_;
+  std::size_t count_;
+  Word active_;
+};
+
+}  // namespace
+
+HWY_NOINLINE void run_lanes(LaneMachine::Memory& memory, const Word* states, std::size_t count,
+                            std::uint32_t first_source, Successors* successors) {
+  Pass(memory, states, count).run(first_source, successors);
+}
+
+void filter_lanes(LaneMachine::Memory& memory, Successors& successors) {
+  const std::size_t words = successors.words;
+  for (BigArray<Word>* array : {&successors.states, &successors.steps, &successors.costs})
+    array->room_for(kWidth);
+  std::size_t kept = 0;
+  for (std::size_t first = 0; first < successors.size(); first += kLanes) {
+    const std::size_t count = std::min(kLanes, successors.size() - first);
+    run_lanes(memory, successors.state(first), count, 0, nullptr);
+    const Word chosen = memory.masks[memory.program.result] & first_lanes(count);
+    // In place: a store reaches no further than the vector just loaded.
+    const auto keep = [&](BigArray<Word>& array) {
+      compress(chosen, count, &array[kept],
+               [from = &array[first]](std::size_t lane) { return load(from + lane); });
+    };
+    keep(successors.steps);
+    if (successors.has_costs) keep(successors.costs);
+    if (words == 1) keep(successors.states);
+    Word* to = &successors.states[kept * words];
+    for_each_bit(words == 1 ? 0 : chosen, [&](std::size_t lane) {
+      for (const Word word : std::span(successors.state(first + lane), words)) *to++ = word;
+    });
+    kept += hwy::PopCount(chosen);
+  }
+  successors.resize(kept);
+}
+
+}  // namespace btlang::paths::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace btlang::paths {
+
+LaneMachine::LaneMachine(LaneProgram program, InstructionSet set)
+    : run_(BTLANG_FOR_INSTRUCTION_SET(set, run_lanes)),
+      filter_(BTLANG_FOR_INSTRUCTION_SET(set, filter_lanes)) {
+  memory_.registers.resize(program.register_count);
+  memory_.masks.resize(program.mask_count);
+  memory_.masks[kAllLanes] = ~Word{0};
+  memory_.program = std::move(program);
+}
+
+}  // namespace btlang::paths
+#endif

@@ -1,0 +1,150 @@
+#include "runtime/paths/lanes/state_programs.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "runtime/paths/lanes/lane_compiler.hpp"
+
+namespace btlang::paths {
+namespace {
+
+// Among more parts of a target than this, each counts as met or not, whatever its sum.
+constexpr std::size_t kMostMeasuredParts = 4;
+
+Mask compile_guard(LaneCompiler& compiler, const Move& move) {
+  return compiler.all_of(std::array{move.guard, move.fits});
+}
+
+// Compiles the writes of one move, and emits the new state.
+class NewState {
+ public:
+  NewState(LaneCompiler& compiler, const Model& model)
+      : compiler_(&compiler), model_(&model), fields_(compiler.program().layout->fields()) {
+    for (std::size_t word = 0; word < compiler.program().layout->words(); ++word) {
+      words_.push_back(LaneProgram::state_word(word));
+    }
+  }
+
+  void write_all(std::span<const StateWrite> writes) {
+    std::map<std::uint32_t, Patch> patches;
+    std::vector<const StateWrite*> others;
+    for (const StateWrite& write : writes) {
+      // A sum that is later overwritten may have left its field, so only a lone write becomes a patch.
+      const auto meets = [&](const StateWrite& other) { return other.cell.may_meet(write.cell); };
+      const auto patch = std::ranges::count_if(writes, meets) == 1 ? as_patch(write) : std::nullopt;
+      if (!patch) {
+        others.push_back(&write);
+        continue;
+      }
+      Patch& merged = patches[fields_[write.cell.first].word];
+      merged = {merged.kept & patch->kept, merged.added + patch->added};
+    }
+    for (const auto& [word, patch] : patches) {
+      change(word, {.code = LaneCode::Extract, .m = patch.kept, .k = patch.added});
+    }
+    for (const StateWrite* write : others) store(*write);
+  }
+
+  void emit(std::size_t move, Register cost) {
+    compiler_->append({.code = LaneCode::Emit, .a = cost, .b = compiler_->list(words_), .k = move});
+  }
+
+ private:
+  // All the constants that a move sets or adds in one word take one instruction.
+  struct Patch {
+    Word kept = ~Word{0};
+    Word added = 0;
+  };
+
+  [[nodiscard]] std::optional<Patch> as_patch(const StateWrite& write) const {
+    if (write.cell.count > 1 || write.condition != Terms::kTrue) return std::nullopt;
+    const Terms& terms = model_->terms;
+    const Field& field = fields_[write.cell.first];
+    if (const auto value = terms.constant_value(write.value)) {
+      return Patch{~field.bits(), field.encode(static_cast<Word>(*value))};
+    }
+    const auto addends = terms.operands(write.value);
+    const auto numbers = terms.numbers(write.value);
+    if (terms.op(write.value) != Op::Sum || addends.size() != 1 || numbers[0] != 1 ||
+        addends[0] != model_->variables[write.cell.first].term) {
+      return std::nullopt;
+    }
+    return Patch{.added = static_cast<Word>(numbers[1]) << field.shift};
+  }
+
+  void change(std::uint32_t word, LaneInstruction instruction) {
+    instruction.a = words_[word];
+    instruction.out = words_[word] = compiler_->program().new_state_word(word);
+    compiler_->append(instruction);
+  }
+
+  void store(const StateWrite& write) {
+    const StateCell& cell = write.cell;
+    LaneInstruction instruction{.code = LaneCode::Deposit,
+                                .b = compiler_->number(write.value),
+                                .c = compiler_->condition(write.condition),
+                                .k = cell.first};
+    if (cell.count == 1) {
+      change(fields_[cell.first].word, instruction);
+      return;
+    }
+    for (const Field& field : fields_.subspan(cell.first, cell.count)) {
+      if (words_[field.word] == LaneProgram::state_word(field.word))
+        change(field.word, {.code = LaneCode::Add});
+    }
+    instruction.code = LaneCode::Store;
+    instruction.a = compiler_->number(cell.key);
+    compiler_->append(instruction);
+  }
+
+  LaneCompiler* compiler_;
+  const Model* model_;
+  std::span<const Field> fields_;
+  std::vector<Register> words_;  // Where each word of the new state is so far.
+};
+
+}  // namespace
+
+LaneProgram compile_moves(const Model& model, const StateLayout& layout, bool with_costs) {
+  const std::vector<Move>& moves = model.state_space.value().moves;
+  LaneCompiler compiler(model, layout);
+  std::vector<Mask> guards;
+  guards.reserve(moves.size());
+  for (const Move& move : moves) guards.push_back(compile_guard(compiler, move));
+  for (std::size_t at = 0; at < moves.size(); ++at) {
+    if (guards[at] == kNoLanes) continue;
+    compiler.begin(guards[at]);
+    NewState state(compiler, model);
+    state.write_all(moves[at].writes);
+    state.emit(at, with_costs ? compiler.number(moves[at].cost) : kZeroRegister);
+    compiler.end();
+  }
+  return compiler.finish(0);
+}
+
+LaneProgram compile_conditions(const Model& model, const StateLayout& layout,
+                               std::span<const Term> conditions) {
+  LaneCompiler compiler(model, layout);
+  return compiler.finish(compiler.all_of(conditions));
+}
+
+LaneProgram compile_estimate(const Model& model, const StateLayout& layout, Int move_weight) {
+  const StateSpace& space = model.state_space.value();
+  LaneCompiler compiler(model, layout);
+  const auto parts = model.terms.op(space.target) == Op::And ? model.terms.operands(space.target)
+                                                             : std::span(&space.target, 1);
+  Register total = kZeroRegister;
+  for (const Term part : parts) {
+    if (parts.size() > kMostMeasuredParts) {
+      total = compiler.add_if(total, negated(compiler.condition(part)), kDistanceWeight);
+    } else {
+      total = compiler.compute(
+          {.code = LaneCode::AddScaled, .a = total, .b = compiler.distance(part), .m = kDistanceWeight});
+    }
+  }
+  for (const Move& move : space.moves)
+    total = compiler.add_if(total, compile_guard(compiler, move), move_weight);
+  return compiler.finish(total);
+}
+
+}  // namespace btlang::paths

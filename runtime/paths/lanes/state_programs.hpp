@@ -1,0 +1,19 @@
+// The programs that a search of a state space runs.
+#pragma once
+
+#include "runtime/paths/lanes/lane_program.hpp"
+
+namespace btlang::paths {
+
+// Emits the successors by every move whose guard holds and whose new state is inside the domains.
+LaneProgram compile_moves(const Model& model, const StateLayout& layout, bool with_costs);
+
+LaneProgram compile_conditions(const Model& model, const StateLayout& layout,
+                               std::span<const Term> conditions);
+
+// A guess at how far a state is from the target, times `kDistanceWeight`, plus `move_weight` for each move
+// whose guard holds.
+LaneProgram compile_estimate(const Model& model, const StateLayout& layout, Int move_weight);
+inline constexpr Int kDistanceWeight = Int{1} << 16U;
+
+}  // namespace btlang::paths

@@ -1,0 +1,248 @@
+// Picks the method for each goal.
+//
+// Every shard must make the same choices, whatever memory it has. So a shard never changes its method for
+// lack of memory, and a method that cannot be split is left to shard 0.
+#include "runtime/paths/path_solver.hpp"
+
+#include "runtime/paths/graph/graph_walk.hpp"
+#include "runtime/paths/graph/path_tally.hpp"
+#include "runtime/paths/level_count.hpp"
+#include "runtime/paths/reach.hpp"
+#include "runtime/paths/tree_walk.hpp"
+
+namespace btlang::paths {
+namespace {
+
+using Measure = StateSpace::Measure;
+using Walk = std::function<void(const PathVisitor&)>;
+
+constexpr std::size_t kPathsBeforeTally = 100;  // So that a stopped search for the longest has one to show.
+constexpr std::size_t kGrowthPerRound = 4;
+
+class Methods {
+ public:
+  explicit Methods(PathRun& run) : run_(&run), tuning_(run.tuning()), shard_(run.request().shard) {}
+
+  void answer() {
+    if (run_->maximizes()) {
+      answer_from_all_paths();
+    } else if (run_->measure() != Measure::None) {
+      answer_from_cheapest_paths();
+    } else if (run_->counts()) {
+      count_paths();
+    } else if (run_->wanted() == kUnlimited) {
+      answer_from_all_paths();
+    } else if (shard_.index == 0) {
+      shard_ = {};
+      or_else_walk_tree([&] { run_->wanted() == 1 ? find_one_path() : find_some_paths(); });
+    }
+  }
+
+ private:
+  void or_else_walk_tree(const std::function<void()>& method) {
+    try {
+      method();
+    } catch (const OutOfMemory&) {
+      // Among cycles, a walk that forgets would wander for ever.
+      const std::size_t sample = std::min(tuning_.first_look, run_->memory().bytes_left / kLanes / kLanes);
+      if (shard_.count > 1 || run_->count() > 0 || explore_graph(*run_, sample).leads_back) throw;
+      answer_from_tree();
+    }
+  }
+
+  // False if the search gave up.
+  bool show_path(const std::function<Reach(SearchTree&)>& search) {
+    SearchTree tree(*run_);
+    const Reach reach = search(tree);
+    if (reach.target) run_->show(tree.moves_to(*reach.target));
+    return reach.target || !reach.gave_up;
+  }
+
+  void find_one_path() {
+    const bool is_small =
+        run_->expander().layout().bits() < static_cast<std::size_t>(std::bit_width(tuning_.always_swept));
+    const auto guess = [&](Prefer prefer, std::size_t most_states) {
+      return show_path(
+          [&](SearchTree& tree) { return nearest_first(*run_, tree, prefer, most_states, false); });
+    };
+    const std::size_t first_look = is_small ? kUnlimited : tuning_.first_look;
+    if (show_path([&](SearchTree& tree) { return breadth_first(*run_, tree, first_look); })) return;
+    if (!guess(Prefer::FewestMoves, tuning_.first_guess)) guess(Prefer::MostMoves, kUnlimited);
+  }
+
+  // Takes ever larger parts of the space, until one holds enough paths.
+  void find_some_paths() {
+    Prefer prefer = Prefer::FewestMoves;
+    for (std::size_t most_states = tuning_.first_look + 1;; most_states *= kGrowthPerRound) {
+      SearchTree tree(*run_);
+      const Reach reach = nearest_first(*run_, tree, prefer, most_states, true);
+      prefer = prefer == Prefer::FewestMoves ? Prefer::MostMoves : Prefer::FewestMoves;
+      if (!reach.target && reach.gave_up) continue;
+      const StateGraph graph = connect_states(*run_, tree.table());
+      std::size_t paths = 0;
+      if (reach.gave_up) walk_graph(*run_, graph, {}, [&](auto, Int) { return ++paths < run_->wanted(); });
+      if (reach.gave_up && paths < run_->wanted()) continue;
+      answer_from_graph(graph);
+      return;
+    }
+  }
+
+  void count_paths() {
+    or_else_walk_tree([&] {
+      const LevelCount levels = count_level_paths(*run_, tuning_.always_kept);
+      if (levels.end == LevelCount::End::TreeLike) answer_from_tree();
+      if (levels.end == LevelCount::End::LeadsBack) answer_from_graph(explore_graph(*run_, kUnlimited));
+      if (levels.end == LevelCount::End::Counted && shard_.index == 0) run_->count() = levels.count;
+    });
+  }
+
+  void answer_from_all_paths() {
+    or_else_walk_tree([&] {
+      bool leads_back = false;
+      if (const StateGraph graph = explore_graph(*run_, tuning_.always_kept); graph.gave_up) {
+        leads_back = graph.leads_back;
+      } else {
+        answer_from_graph(graph);
+        return;
+      }
+      leads_back ? answer_from_graph(explore_graph(*run_, kUnlimited)) : answer_from_tree();
+    });
+  }
+
+  void answer_from_cheapest_paths() {
+    const bool wants_one = run_->request().goal == Goal::One;
+    const bool by_levels = run_->measure() == Measure::Steps && (wants_one || run_->counts());
+    if ((wants_one || by_levels) && shard_.index != 0) return;
+    if (by_levels && wants_one) {
+      show_path([&](SearchTree& tree) { return breadth_first(*run_, tree, kUnlimited); });
+    } else if (by_levels) {
+      const LevelCount levels = count_shortest_paths(*run_);
+      run_->count() = levels.count;
+      run_->set_optimum(levels.steps);
+    } else if (wants_one) {
+      BigArray<Int> costs(run_->memory());
+      show_path([&](SearchTree& tree) { return cheapest_first(*run_, tree, costs, false); });
+    } else if (const auto graph = graph_of_cheapest_paths()) {
+      answer_from_graph(*graph);
+    }
+  }
+
+  std::optional<StateGraph> graph_of_cheapest_paths() {
+    SearchTree tree(*run_);
+    BigArray<Int> costs(run_->memory());
+    const std::optional<StateId> target = cheapest_first(*run_, tree, costs, true).target;
+    if (!target) return std::nullopt;
+    run_->set_optimum(costs[*target]);
+    return connect_cheapest(*run_, tree.table(), costs, costs[*target]);
+  }
+
+  void answer_from_graph(const StateGraph& graph) {
+    if (run_->counts() || run_->maximizes()) {
+      const Components components(*run_, graph);
+      if (components.largest() <= std::min(tuning_.largest_tallied, PathTally::kLargestComponent)) {
+        answer_from_tally(graph, *PathTally::make(*run_, graph, components), components.largest() > 1);
+        return;
+      }
+    }
+    answer_from_walk([&](const PathVisitor& visit) { walk_graph(*run_, graph, shard_, visit); });
+  }
+
+  void answer_from_tally(const StateGraph& graph, PathTally& tally, bool has_cycles) {
+    if (run_->maximizes() && has_cycles) {
+      std::size_t paths = 0;
+      walk_graph(*run_, graph, {}, [&](auto moves, Int length) {
+        run_->improve(moves, length);
+        return ++paths < kPathsBeforeTally;
+      });
+    }
+    const PathTally::Total total = tally.total(run_->counts() ? shard_ : Shard{});
+    if (!total.length) return;
+    const Int longest = *total.length;
+    if (run_->maximizes()) run_->set_optimum(longest);
+    if (run_->counts()) {
+      run_->count() = total.count;
+      return;
+    }
+    const auto show = [&](auto moves, Int) { return run_->show(moves); };
+    walk_graph(*run_, graph, shard_, show, [&](StateId state, Int length, std::span<const bool> on_path) {
+      return tally.longest_from(state, on_path) == longest - length;
+    });
+  }
+
+  void answer_from_tree() {
+    answer_from_walk([&](const PathVisitor& visit) { walk_tree(*run_, shard_, visit); });
+  }
+
+  void answer_from_walk(const Walk& walk) {
+    if (run_->maximizes()) {
+      answer_from_longest(walk);
+      return;
+    }
+    walk([&](auto moves, Int) {
+      if (run_->counts()) ++run_->count();
+      return run_->counts() || run_->show(moves);
+    });
+  }
+
+  void answer_from_longest(const Walk& walk) {
+    Int longest = -1;
+    std::uint64_t ties = 0;
+    Moves first;
+    walk([&](std::span<const std::uint32_t> moves, Int length) {
+      if (length > longest) {
+        run_->improve(moves, length);
+        first.assign(moves.begin(), moves.end());
+        longest = length;
+        ties = 0;
+      }
+      ties += length == longest ? 1 : 0;
+      return true;
+    });
+    if (ties == 0) return;
+    run_->set_optimum(longest);
+    if (run_->counts()) {
+      run_->count() = ties;
+    } else if (ties == 1 || run_->wanted() == 1) {
+      run_->show(first);
+    } else {
+      walk([&](auto moves, Int length) { return length < longest || run_->show(moves); });
+    }
+  }
+
+  PathRun* run_;
+  PathTuning tuning_;
+  Shard shard_;
+};
+
+// A search may end before it meets a negative cost, which could have changed its answer.
+void look_for_negative_costs(const Model& model, const Request& request, Listener& listener,
+                             PathTuning tuning) {
+  PathRun run(model, request, listener, tuning, true);
+  try {
+    explore_graph(run, tuning.always_kept);
+  } catch (const OutOfMemory&) {
+    return;
+  }
+}
+
+}  // namespace
+}  // namespace btlang::paths
+
+namespace btlang {
+
+Answer PathSolver::solve(const Request& request, Listener& listener) {
+  paths::PathRun run(*model_, request, listener, tuning_, false);
+  if (!run.start_is_allowed()) return run.finished();
+  try {
+    if (paths::may_cost_below_zero(*model_))
+      paths::look_for_negative_costs(*model_, request, listener, tuning_);
+    paths::Methods(run).answer();
+  } catch (const Stopped&) {
+    return run.stopped(false);
+  } catch (const paths::OutOfMemory&) {
+    return run.stopped(true);
+  }
+  return run.finished();
+}
+
+}  // namespace btlang

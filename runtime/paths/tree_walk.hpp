@@ -1,0 +1,11 @@
+#pragma once
+
+#include "runtime/paths/path_run.hpp"
+
+namespace btlang::paths {
+
+// Visits every path of the shard, depth first. It remembers only the paths that it is on, so it suits a space
+// too large to keep, in which few moves lead back.
+void walk_tree(PathRun& run, Shard shard, const PathVisitor& visit);
+
+}  // namespace btlang::paths
