@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "lang/value/number.hpp"
+
+namespace btlang {
+
+// Reads a cell of a table, such as "-1,234.50", where `decimal_mark` is '.' or ','. The other of the two may
+// group thousands. Gives nothing for what a number would not keep: a leading zero, or too many digits.
+std::optional<Number> cell_number(std::string_view text, char decimal_mark);
+
+inline bool is_cell_number(std::string_view text) { return cell_number(text, '.') || cell_number(text, ','); }
+
+}  // namespace btlang

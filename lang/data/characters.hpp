@@ -1,0 +1,40 @@
+// Small helpers for UTF-8 text.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "lang/source.hpp"
+
+namespace btlang {
+
+inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+constexpr bool is_ascii_digit(char byte) { return byte >= '0' && byte <= '9'; }
+constexpr bool is_ascii_letter(char byte) {
+  return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z');
+}
+constexpr bool is_ascii(char byte) { return static_cast<unsigned char>(byte) < 0x80; }
+
+// The text must not be empty.
+inline std::string_view first_character(std::string_view text) {
+  std::size_t size = 1;
+  while (!is_ascii(text[0]) && size < text.size() && !starts_character(text[size])) ++size;
+  return text.substr(0, size);
+}
+
+inline std::string ascii_lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& byte : lower) {
+    if (byte >= 'A' && byte <= 'Z') byte = static_cast<char>(byte - 'A' + 'a');
+  }
+  return lower;
+}
+
+inline std::string_view without_outer_spaces(std::string_view text) {
+  const std::size_t first = text.find_first_not_of(" \t\r");
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(" \t\r") - first + 1);
+}
+
+}  // namespace btlang
