@@ -5,7 +5,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
 BUILD_PACKAGES := g++ cmake ninja-build tao-pegtl-dev libfmt-dev libcli11-dev nlohmann-json3-dev \
                   libcsv-dev libgmp-dev libtbb-dev libhwy-dev
-TEST_PACKAGES := libgtest-dev libgmock-dev minizinc parallel python3
+TEST_PACKAGES := libgtest-dev libgmock-dev minizinc parallel python3 chromium
 LINT_PACKAGES := clang-format-19 clang-tidy-19 pyflakes3 mypy git
 
 NEED := .ci/need

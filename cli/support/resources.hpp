@@ -1,0 +1,15 @@
+// What this process may use of the machine, given its limits and its control group.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+namespace btlang::cli {
+
+unsigned usable_cores();
+
+// Makes allocations past a limit fail, so that the kernel never has to end the process. The limit is `bytes`,
+// or else most of what the process may use. Gives the share of it that a search should plan with.
+std::size_t limit_memory(std::optional<std::size_t> bytes);
+
+}  // namespace btlang::cli
