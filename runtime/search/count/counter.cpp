@@ -1,0 +1,149 @@
+// Two ways of counting take turns: plain search, which has the fastest nodes and the freest order, and the
+// cached count. The one that gets through more of the tree for its work gets the longer turns.
+#include "runtime/search/count/counter.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "runtime/search/count/cached_count.hpp"
+#include "runtime/search/packed/plain_search.hpp"
+
+namespace btlang {
+namespace {
+
+constexpr std::size_t kMostCacheBytes = std::size_t{1} << 30U;
+constexpr Work kShortestTurn = 50'000;
+constexpr Work kLongestCachedTurn = kMillisecondOfWork;
+constexpr Work kPreparationPerVariable = 1500;
+constexpr Work kPreparationPerConstraint = 400;
+
+// The cached count's work for each unit of plain search's.
+constexpr double kMostRatio = 32;
+constexpr double kLeastRatio = 1.0 / 128;
+
+}  // namespace
+
+class Counter::Implementation {
+ public:
+  Implementation(const Problem& problem, const PlainTuning& tuning)
+      : problem_(&problem), tuning_(tuning), plain_(problem, tuning, true) {}
+
+  void begin(const Request& request, std::span<const Clue> clues) {
+    cached_.reset();
+    plain_.begin(request, clues);
+    cached_work_ = 0;
+    preparing_ = false;
+    cached_leads_ = false;
+    finished_ = false;
+    const Work constraints =
+        problem_->primitives.size() + problem_->differs.size() + problem_->clauses.size();
+    const Work preparation =
+        kPreparationPerVariable * problem_->variables.size() + kPreparationPerConstraint * constraints;
+    plain_until_ = tuning_.hasty ? 0 : kShortestTurn + preparation;
+    if (tuning_.cache == PlainTuning::Cache::Never) plain_until_ = UINT64_MAX;
+    cached_until_ = 0;
+  }
+
+  void demand(std::size_t rank, Int limit) { plain_.demand(rank, limit); }
+
+  Outcome resume(Work until) {
+    const StopFlag* stop = plain_.job().request->stop;
+    while (!finished_ && work() < until && (stop == nullptr || !stop->raised())) {
+      const Work budget = until - work();
+      if (plain_.work() < plain_until_ && tuning_.cache != PlainTuning::Cache::Always) {
+        finished_ = plain_.resume(plain_.work() + std::min(budget, plain_until_ - plain_.work())) ==
+                    Outcome::Exhausted;
+        cached_leads_ = cached_leads_ && !finished_;
+      } else if (cached_work_ < cached_until_) {
+        run_cached(std::min({budget, cached_until_ - cached_work_, kLongestCachedTurn}));
+      } else {
+        plan_turns();
+      }
+    }
+    return finished_ ? Outcome::Exhausted : Outcome::Paused;
+  }
+
+  [[nodiscard]] mpz_class count() const {
+    const mpz_class plain(plain_.count());
+    return cached_ ? std::max(plain, cached_->count()) : plain;
+  }
+
+  [[nodiscard]] Work work() const { return plain_.work() + cached_work_; }
+
+  [[nodiscard]] Statistics statistics() const {
+    const Statistics cached = cached_ ? cached_->statistics() : Statistics{};
+    return {plain_.statistics().nodes + cached.nodes, plain_.statistics().failures + cached.failures};
+  }
+
+  [[nodiscard]] std::optional<double> share_done() const {
+    if (finished_) return 1;
+    return cached_leads_ ? cached_->share_done() : plain_.share_done();
+  }
+
+ private:
+  void plan_turns() {
+    // A cache that pays does so more and more, so at first it gets more than it has earned.
+    double ratio = 1 / (4 + 8 * static_cast<double>(plain_.work()) / kMillisecondOfWork);
+    if (cached_ && plain_.work() != 0) {
+      const double plain_leaves = static_cast<double>(plain_.count() + plain_.statistics().failures) + 1;
+      const double advantage = cached_->leaves() / static_cast<double>(cached_work_) /
+                               (plain_leaves / static_cast<double>(plain_.work()));
+      ratio = std::max(ratio, advantage * advantage);
+    }
+    ratio = std::clamp(ratio, kLeastRatio, kMostRatio);
+    cached_leads_ = ratio > 1;
+    const auto turns = static_cast<double>(kShortestTurn + work() / 4);
+    cached_until_ = cached_work_ + static_cast<Work>(turns * ratio / (1 + ratio)) + 1;
+    plain_until_ = plain_.work() + static_cast<Work>(turns / (1 + ratio));
+  }
+
+  void run_cached(Work budget) {
+    if (!store_) store_.emplace(*problem_, true);
+    const Work before = store_->work();
+    if (cached_) {
+      cached_leads_ |= finished_ = cached_->run(before + budget);
+    } else {
+      prepare(before + budget);
+    }
+    cached_work_ += store_->work() - before + 1;
+  }
+
+  void prepare(Work until) {
+    const Job& job = plain_.job();
+    const bool consistent =
+        std::exchange(preparing_, true) || (store_->restart(job.clues) && job.apply_limits(*store_));
+    const PackedStore::State state = consistent ? store_->propagate(until) : PackedStore::State::Failed;
+    finished_ = state == PackedStore::State::Failed;
+    if (state != PackedStore::State::Stable) return;
+    cached_.emplace(*store_, plain_.cubes(), std::min(kMostCacheBytes, job.request->memory_limit / 2));
+  }
+
+  const Problem* problem_;
+  PlainTuning tuning_;
+  PlainSearch plain_;
+  std::optional<PackedStore> store_;
+  std::optional<CachedCount> cached_;
+
+  Work cached_work_ = 0;
+  Work plain_until_ = 0;
+  Work cached_until_ = 0;
+  bool preparing_ = false;
+  bool cached_leads_ = false;
+  bool finished_ = false;
+};
+
+Counter::Counter(const Problem& problem, const PlainTuning& tuning)
+    : implementation_(std::make_unique<Implementation>(problem, tuning)) {}
+Counter::~Counter() = default;
+
+void Counter::begin(const Request& request, std::span<const Clue> clues) {
+  implementation_->begin(request, clues);
+}
+void Counter::demand(std::size_t rank, Int limit) { implementation_->demand(rank, limit); }
+Outcome Counter::resume(Work until) { return implementation_->resume(until); }
+mpz_class Counter::count() const { return implementation_->count(); }
+Work Counter::work() const { return implementation_->work(); }
+Statistics Counter::statistics() const { return implementation_->statistics(); }
+std::optional<double> Counter::share_done() const { return implementation_->share_done(); }
+
+}  // namespace btlang

@@ -1,0 +1,131 @@
+#include "runtime/search/count/live_constraints.hpp"
+
+#include <algorithm>
+
+#include "runtime/store/packed/scope.hpp"
+
+namespace btlang {
+namespace {
+
+// No live constraint's remainder starts with it.
+constexpr std::uint64_t kDead = 0;
+constexpr std::uint64_t kLive = 1;
+
+}  // namespace
+
+LiveConstraints::LiveConstraints(PackedStore& store) : store_(&store), on_(store.problem().variables.size()) {
+  const Problem& problem = store.problem();
+  for (const Primitive& primitive : problem.primitives) add(primitive);
+  for (const auto [first, second, gap] : problem.differs)
+    add({Checked{true, gap == 0}, {first.index(), second.index()}});
+  for (std::size_t at = 0; at < problem.clauses.size(); ++at)
+    add({problem.clauses[at], scope_of(problem, problem.clauses[at])});
+}
+
+void LiveConstraints::add(const Primitive& primitive) {
+  Constraint constraint{Opaque{}, scope_of(store_->problem(), primitive)};
+  if (const auto* group = std::get_if<AtMostOne>(&primitive)) constraint.kind = group;
+  if (const auto* linear = std::get_if<Linear>(&primitive)) constraint.kind = linear;
+  if (std::holds_alternative<Table>(primitive)) constraint.kind = Checked{};
+  if (std::holds_alternative<Lookup>(primitive) && constraint.scope.size() == 2) constraint.kind = Checked{};
+  const auto* different = std::get_if<AllDifferent>(&primitive);
+  if (different != nullptr && different->items.size() == constraint.scope.size()) {
+    const auto same_offset = [&](View item) { return item.offset == different->items[0].offset; };
+    constraint.kind = Checked{true, std::ranges::all_of(different->items, same_offset)};
+  }
+  add(std::move(constraint));
+}
+
+void LiveConstraints::add(Constraint constraint) {
+  std::erase_if(constraint.scope, [&](std::uint32_t variable) { return !store_->is_open(variable); });
+  const auto keeps_values = [&](std::uint32_t variable) { return store_->keeps_values(Var::at(variable)); };
+  if (std::holds_alternative<Checked>(constraint.kind) &&
+      !std::ranges::all_of(constraint.scope, keeps_values)) {
+    constraint.kind = Opaque{};
+  }
+  if (constraint.scope.empty() || !is_live(constraint, nullptr)) return;
+  for (const std::uint32_t variable : constraint.scope) on_[variable].push_back(size());
+  constraints_.push_back(std::move(constraint));
+}
+
+bool LiveConstraints::has_remainder(std::uint32_t constraint) const {
+  const auto* checked = std::get_if<Checked>(&constraints_[constraint].kind);
+  return checked == nullptr || (!checked->by_exclusion && scope(constraint).size() > 2);
+}
+
+bool LiveConstraints::treats_values_alike(std::uint32_t constraint) const {
+  const auto* checked = std::get_if<Checked>(&constraints_[constraint].kind);
+  return checked != nullptr && checked->values_alike;
+}
+
+double LiveConstraints::remainder_bits(std::uint32_t constraint) const {
+  const auto& kind = constraints_[constraint].kind;
+  if (std::holds_alternative<Clause>(kind) || std::holds_alternative<const AtMostOne*>(kind)) return 1;
+  return std::holds_alternative<const Linear*>(kind) ? 3 : static_cast<double>(scope(constraint).size());
+}
+
+bool LiveConstraints::is_free(std::uint32_t variable) const {
+  return std::ranges::none_of(
+      on_[variable], [&](std::uint32_t constraint) { return is_live(constraints_[constraint], nullptr); });
+}
+
+void LiveConstraints::add_remainder(std::uint32_t constraint, Key& key) const {
+  if (!is_live(constraints_[constraint], &key)) key.add(kDead);
+}
+
+bool LiveConstraints::is_live(const Constraint& constraint, Key* key) const {
+  store_->spend(4 + 2 * constraint.scope.size());
+  if (const auto* group = std::get_if<const AtMostOne*>(&constraint.kind)) return is_live(**group, key);
+  if (const auto* linear = std::get_if<const Linear*>(&constraint.kind)) return is_live(**linear, key);
+  if (const auto* clause = std::get_if<Clause>(&constraint.kind)) {
+    if (std::ranges::any_of(*clause, [&](Lit lit) { return store_->is_true(lit); })) return false;
+    if (key != nullptr) key->add(kLive);
+    return true;
+  }
+  const auto is_open = [&](std::uint32_t variable) { return store_->is_open(variable); };
+  if (std::ranges::count_if(constraint.scope, is_open) <=
+      (std::holds_alternative<Checked>(constraint.kind) ? 1 : 0))
+    return false;
+  if (key == nullptr) return true;
+  key->add(kLive);
+  for (const std::uint32_t variable : constraint.scope) {
+    if (!is_open(variable)) key->add_signed(store_->least(variable));
+  }
+  return true;
+}
+
+bool LiveConstraints::is_live(const AtMostOne& group, Key* key) const {
+  std::size_t possible = 0;
+  bool taken = false;
+  for (const Lit lit : group.lits) {
+    possible += store_->is_false(lit) ? 0 : 1;
+    taken |= store_->is_true(lit);
+  }
+  if (possible <= 1 && (taken || !group.exactly)) return false;
+  if (key != nullptr) key->add(kLive + (taken ? 1 : 0));
+  return true;
+}
+
+bool LiveConstraints::is_live(const Linear& linear, Key* key) const {
+  if (store_->is_false(linear.condition)) return false;
+  Wide to_spare = linear.bound;
+  Wide width = 0;
+  for (const auto [weight, var] : linear.sum.vars) {
+    to_spare -= Wide{weight} * store_->lower(var);
+    width += weight * (-Wide{store_->lower(-var)} - store_->lower(var));
+  }
+  for (const auto [weight, lit] : linear.sum.lits) {
+    const Int certain = store_->is_true(lit) ? weight : 0;
+    to_spare -= certain;
+    width += (store_->is_false(lit) ? 0 : weight) - certain;
+  }
+  const bool dead = linear.relation == Linear::Relation::AtMost  ? width <= to_spare
+                    : linear.relation == Linear::Relation::Equal ? width == 0 && to_spare == 0
+                                                                 : to_spare < 0 || to_spare > width;
+  if (dead || key == nullptr) return !dead;
+  key->add(kLive);
+  key->add_signed(to_spare);
+  return true;
+}
+
+}  // namespace btlang

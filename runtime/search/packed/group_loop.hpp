@@ -1,0 +1,25 @@
+#pragma once
+
+#include "runtime/search/packed/segments.hpp"
+#include "runtime/search/packed/walk.hpp"
+#include "runtime/simd/instruction_set.hpp"
+
+namespace btlang {
+
+// The nodes that are still to be propagated, from `bottom` up to just below `end`.
+struct GroupStack {
+  Segments::Row* cells = nullptr;
+  float* shares = nullptr;
+  std::size_t bottom = 0;
+  std::size_t end = 0;
+};
+
+// Searches until the stack is empty or the tally's work reaches `until`. Unless it is counting, it also ends
+// at a solution, which it leaves at `end`.
+using GroupLoop = void (*)(const Segments& segments, GroupStack& stack, bool counting, Tally& tally,
+                           Work until);
+
+// Null unless the instruction set can move 16-bit lanes freely.
+GroupLoop group_loop_for(const Segments& segments, InstructionSet set);
+
+}  // namespace btlang

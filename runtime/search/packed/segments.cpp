@@ -1,0 +1,168 @@
+#include "runtime/search/packed/segments.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "runtime/store/packed/masks.hpp"
+
+namespace btlang {
+namespace {
+
+using Cells = std::vector<std::uint16_t>;  // Rising.
+
+constexpr std::size_t kMostInGroup = Segments::kMostCells * (Segments::kMatesPerSide + 1);
+constexpr Int kMostValues = std::numeric_limits<std::uint16_t>::digits;
+
+std::optional<std::vector<Cells>> groups_of(const Problem& problem) {
+  if (problem.clauses.size() != 0 ||
+      problem.primitives.size() + problem.differs.size() >= Segments::kMostLanes)
+    return std::nullopt;
+  std::vector<Cells> groups;
+  const auto add = [&](std::span<const View> items) {
+    Cells& cells = groups.emplace_back();
+    for (const View item : items) cells.push_back(static_cast<std::uint16_t>(item.var.index()));
+    std::ranges::sort(cells);
+    return cells.size() <= kMostInGroup && std::ranges::adjacent_find(cells) == cells.end() &&
+           std::ranges::all_of(items, [&](View item) { return item.offset == items[0].offset; });
+  };
+  for (const Primitive& primitive : problem.primitives) {
+    const auto* different = std::get_if<AllDifferent>(&primitive);
+    if (different == nullptr || !add(different->items)) return std::nullopt;
+  }
+  for (const auto [first, second, gap] : problem.differs) {
+    if (!add(std::array{View{first}, View{second, gap}})) return std::nullopt;
+  }
+  return groups;
+}
+
+// Parts of one group are masks over its cells.
+std::vector<Mask> small_intersections(const Cells& group, const std::vector<Cells>& groups) {
+  std::array<Mask, Segments::kMostLanes> bit_of{};
+  for (std::size_t at = 0; at < group.size(); ++at) bit_of[group[at]] = bit_at(at);
+  std::vector<Mask> parts;
+  for (const Cells& other : groups) {
+    Mask part = 0;
+    for (const std::uint16_t cell : other) part |= bit_of[cell];
+    if (!at_most_one_bit(part) && count_bits(part) <= Segments::kMostCells && &other != &group)
+      parts.push_back(part);
+  }
+  return parts;
+}
+
+// Ways to cut a group wholly along the parts, each part in at most one.
+std::vector<std::vector<Mask>> cuts_along(std::vector<Mask> parts, Mask whole) {
+  std::vector<std::vector<Mask>> cuts;
+  for (Mask& first : parts) {
+    for (Mask& second : parts) {
+      if (first == 0 || second == 0 || (first & second) != 0) continue;
+      const Mask rest = whole ^ first ^ second;
+      const auto third = std::ranges::find(parts, rest);
+      if (rest != 0 && third == parts.end()) continue;
+      cuts.push_back({std::exchange(first, 0), std::exchange(second, 0)});
+      if (rest != 0) cuts.back().push_back(std::exchange(*third, 0));
+    }
+  }
+  return cuts;
+}
+
+class Cutter {
+ public:
+  explicit Cutter(Segments& layout) : layout_(&layout) {}
+
+  void cut(const Cells& group, const std::vector<Cells>& groups) {
+    const Mask whole = bit_at(group.size()) - 1;
+    std::vector<std::vector<Mask>> cuts = cuts_along(small_intersections(group, groups), whole);
+    if (cuts.empty()) {
+      cuts.emplace_back();
+      for (Mask part = bit_at(Segments::kMostCells) - 1; (part & whole) != 0; part <<= Segments::kMostCells) {
+        cuts.back().push_back(part & whole);
+      }
+    }
+    Mask values = 0;
+    for (const std::uint16_t cell : group) values |= layout_->domains[cell];
+    for (const std::vector<Mask>& parts : cuts)
+      add_cut(group, parts, count_bits(values) <= group.size() ? values : 0);
+  }
+
+  // False if they do not fit.
+  bool write() {
+    if (segments_.size() >= Segments::kMostLanes) return false;
+    const auto no_segment = static_cast<std::uint16_t>(layout_->segment_count = segments_.size());
+    for (Segments::Row& row : layout_->homes) row.fill(no_segment);
+    for (Segments::Row& row : layout_->mates) row.fill(no_segment);
+    for (Segments::Row& row : layout_->cells) row.fill(static_cast<std::uint16_t>(layout_->cell_count));
+    std::array<std::size_t, Segments::kMostLanes> home_counts{};
+    for (std::uint16_t at = 0; at < no_segment; ++at) {
+      const auto& [cells, sides] = segments_[at];
+      layout_->sizes[at] = static_cast<std::uint16_t>(cells.size());
+      for (std::size_t place = 0; place < cells.size(); ++place) {
+        if (home_counts[cells[place]] == Segments::kMostHomes) return false;
+        layout_->homes[home_counts[cells[place]]++][cells[place]] = at;
+        layout_->cells[place][at] = cells[place];
+      }
+      for (std::size_t side = 0; side < sides.size(); ++side) {
+        layout_->needed[side][at] = static_cast<std::uint16_t>(sides[side].needed);
+        std::size_t row = side * Segments::kMatesPerSide;
+        for (const std::uint16_t mate : sides[side].cut) {
+          if (mate != at) layout_->mates[row++][at] = mate;
+        }
+      }
+    }
+    layout_->most_homes = std::ranges::max(home_counts);
+    return true;
+  }
+
+ private:
+  struct Side {
+    std::vector<std::uint16_t> cut;  // Its segments.
+    Mask needed;
+  };
+
+  struct Segment {
+    Cells cells;
+    std::vector<Side> sides;
+  };
+
+  void add_cut(const Cells& group, const std::vector<Mask>& parts, Mask needed) {
+    Side side{{}, needed};
+    for (const Mask part : parts) {
+      Cells cells;
+      for_each_bit(part, [&](unsigned place) { cells.push_back(group[place]); });
+      const auto shared = std::ranges::find_if(segments_, [&](const Segment& segment) {
+        return segment.sides.size() < Segments::kMostSides && segment.cells == cells;
+      });
+      side.cut.push_back(static_cast<std::uint16_t>(shared - segments_.begin()));
+      if (shared == segments_.end()) segments_.push_back({std::move(cells)});
+    }
+    for (const std::uint16_t segment : side.cut) segments_[segment].sides.push_back(side);
+  }
+
+  Segments* layout_;
+  std::vector<Segment> segments_;
+};
+
+}  // namespace
+
+std::optional<Segments> segments_of(const Problem& problem) {
+  if (problem.variables.size() >= Segments::kMostLanes || !problem.objectives.empty()) return std::nullopt;
+  const std::optional<std::vector<Cells>> groups = groups_of(problem);
+  if (!groups) return std::nullopt;
+  Segments layout{.base = kMaxMagnitude, .cell_count = problem.variables.size()};
+  for (const ProblemVariable& variable : problem.variables)
+    layout.base = std::min(layout.base, variable.domain.min());
+  for (std::size_t cell = 0; cell < layout.cell_count; ++cell) {
+    const ProblemVariable& variable = problem.variables[cell];
+    if (variable.role == Role::Helper || Wide{variable.domain.max()} - layout.base >= kMostValues)
+      return std::nullopt;
+    for (const Interval piece : variable.domain.intervals()) {
+      layout.domains[cell] |= bits_between(piece.min - layout.base, piece.max - layout.base);
+    }
+  }
+  Cutter cutter(layout);
+  for (const Cells& group : *groups) cutter.cut(group, *groups);
+  if (!cutter.write()) return std::nullopt;
+  return layout;
+}
+
+}  // namespace btlang

@@ -1,0 +1,45 @@
+// A Problem that only keeps small groups of variables different, laid out for GroupWalk.
+//
+// Each group is cut into up to three segments of up to three cells. Where it can, it is cut along its
+// intersections with other groups, so that the two share a segment: a value that one of them needs there
+// then leaves the rest of the other.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "runtime/compile/problem.hpp"
+
+namespace btlang {
+
+struct Segments {
+  static constexpr std::size_t kMostLanes = 128;
+  static constexpr std::size_t kMostCells = 3;
+  static constexpr std::size_t kMostSides = 2;
+  static constexpr std::size_t kMatesPerSide = 2;
+  static constexpr std::size_t kMostHomes = 4;
+
+  // A number for each cell, or for each segment. The lane after the last is empty, and stands for none.
+  struct alignas(64) Row : std::array<std::uint16_t, kMostLanes> {};
+
+  // For each cell: its values from `base`, and the segments that it lies in.
+  Row domains{};
+  std::array<Row, kMostHomes> homes{};
+
+  // For each segment: its cells, and for each group that it is a side of, the other segments and the values
+  // that the group needs.
+  Row sizes{};
+  std::array<Row, kMostCells> cells{};
+  std::array<Row, kMostSides * kMatesPerSide> mates{};
+  std::array<Row, kMostSides> needed{};
+
+  Int base = 0;
+  std::size_t cell_count = 0;  // The Problem's variables.
+  std::size_t segment_count = 0;
+  std::size_t most_homes = 0;
+};
+
+std::optional<Segments> segments_of(const Problem& problem);
+
+}  // namespace btlang

@@ -1,0 +1,100 @@
+#include "runtime/search/parallel/shards.hpp"
+
+#include <queue>
+#include <tuple>
+
+#include "runtime/model/hash.hpp"
+#include "runtime/search/packed/brancher.hpp"
+
+namespace btlang {
+namespace {
+
+constexpr std::size_t kCubesPerShard = 24;
+constexpr std::size_t kFewestCubes = 512;
+constexpr std::uint64_t kMostWays = 64;
+constexpr Work kMostWorkPerCube = 10 * kMillisecondOfWork;
+// Where nearly every cube fails, splitting would otherwise do the whole search.
+constexpr std::size_t kMostSplitsPerCube = 4;
+
+// The cubes as a tree, in which each adds a range to its parent's.
+class Split {
+ public:
+  Split(const Problem& problem, std::span<const Clue> clues)
+      : store_(problem), brancher_(store_), clues_(clues) {}
+
+  void grow_to(std::size_t cubes, const StopFlag* stop) {
+    for (std::size_t splits = 0; splits < kMostSplitsPerCube * cubes; ++splits) {
+      if (open_.empty() || leaves_ >= cubes || (stop != nullptr && stop->raised())) return;
+      const std::size_t largest = open_.top().second;
+      open_.pop();
+      divide(largest);
+    }
+  }
+
+  [[nodiscard]] std::vector<std::size_t> leaves() const {
+    std::vector<std::size_t> found;
+    for (std::size_t node = 0; node < nodes_.size(); ++node) {
+      if (nodes_[node].is_leaf) found.push_back(node);
+    }
+    return found;
+  }
+
+  [[nodiscard]] Cube cube_of(std::size_t node) const {
+    Cube cube;
+    for (; node != 0; node = nodes_[node].parent) cube.push_back(nodes_[node].range);
+    return cube;
+  }
+
+ private:
+  struct Node {
+    std::size_t parent = 0;
+    Range range;
+    std::uint64_t divisor = 1;  // The node is taken for this fraction of the whole.
+    bool is_leaf = true;
+  };
+
+  void divide(std::size_t node) {
+    using State = PackedStore::State;
+    const State state = store_.restart(clues_, cube_of(node))
+                            ? store_.propagate(store_.work() + kMostWorkPerCube)
+                            : State::Failed;
+    if (state == State::Paused) return;
+    const std::vector<Range> ways =
+        state == State::Stable ? brancher_.divide(kMostWays) : std::vector<Range>();
+    if (state == State::Stable && ways.empty()) return;
+    nodes_[node].is_leaf = false;
+    leaves_ = leaves_ + ways.size() - 1;
+    const auto divisor = static_cast<std::uint64_t>(saturate(Wide{nodes_[node].divisor} * ways.size()));
+    for (const Range way : ways) {
+      open_.emplace(divisor, nodes_.size());
+      nodes_.push_back({node, way, divisor});
+    }
+  }
+
+  using Entry = std::pair<std::uint64_t, std::size_t>;
+
+  PackedStore store_;
+  Brancher brancher_;
+  std::span<const Clue> clues_;
+  std::vector<Node> nodes_{1};
+  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open_{std::greater<>(), {{1, 0}}};
+  std::size_t leaves_ = 1;
+};
+
+}  // namespace
+
+std::vector<Cube> cubes_of_shard(const Problem& problem, std::span<const Clue> clues, Shard shard,
+                                 const StopFlag* stop) {
+  Split split(problem, clues);
+  split.grow_to(std::max(kFewestCubes, kCubesPerShard * shard.count), stop);
+  const std::vector<std::size_t> leaves = split.leaves();
+  std::vector<Cube> cubes;
+  // Each round deals one cube to every shard, from a scrambled start: neighbours are alike in size.
+  for (std::size_t first = 0; first < leaves.size(); first += shard.count) {
+    const std::size_t at = first + (shard.index + mix_hash(0, first) % shard.count) % shard.count;
+    if (at < leaves.size()) cubes.push_back(split.cube_of(leaves[at]));
+  }
+  return cubes;
+}
+
+}  // namespace btlang

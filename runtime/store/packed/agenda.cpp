@@ -1,0 +1,43 @@
+#include "runtime/store/packed/agenda.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+namespace btlang {
+
+Agenda::Agenda(std::size_t variable_count, std::size_t slot_count, std::vector<Subscription> subscriptions)
+    : pending_(masks_for(slot_count)), busy_words_(masks_for(pending_.size())) {
+  std::ranges::sort(subscriptions, {}, [](const Subscription& each) {
+    return std::tuple(each.variable, each.values, each.slot);
+  });
+  auto next = subscriptions.begin();
+  for (std::size_t variable = 0; variable <= variable_count; ++variable) {
+    starts_.push_back(
+        {static_cast<std::uint32_t>(listeners_.size()), static_cast<std::uint32_t>(watchers_.size())});
+    for (; next != subscriptions.end() && next->variable == variable; ++next) add(*next);
+  }
+}
+
+void Agenda::add(const Subscription& subscription) {
+  const std::uint32_t word = subscription.slot / kMaskBits;
+  const Mask slot = bit_at(subscription.slot);
+  if (subscription.event == Event::LosesAll) {
+    if (watchers_.size() == starts_.back().watchers || watchers_.back().word != word ||
+        watchers_.back().values != subscription.values) {
+      watchers_.push_back({word, subscription.values, 0});
+    }
+    watchers_.back().slots |= slot;
+    return;
+  }
+  if (listeners_.size() == starts_.back().listeners || listeners_.back().word != word)
+    listeners_.push_back({word});
+  Listeners& listeners = listeners_.back();
+  switch (subscription.event) {
+    case Event::MinRises: listeners.min_rises |= slot; break;
+    case Event::MaxFalls: listeners.max_falls |= slot; break;
+    case Event::Fixed: listeners.fixed |= slot; break;
+    default: listeners.any |= slot;
+  }
+}
+
+}  // namespace btlang

@@ -1,0 +1,42 @@
+#include "runtime/store/packed/block.hpp"
+
+namespace btlang {
+
+std::size_t Block::append(std::size_t count, Word value) {
+  const std::size_t first = size();
+  words_.resize(first + (count + kCellWords - 1) / kCellWords * kCellWords, value);
+  return first;
+}
+
+void Block::keep_trail() {
+  trailing_ = true;
+  saved_at_.assign(size() / kCellWords, 0);
+}
+
+void Block::save(std::size_t cell) {
+  const Word* words = &words_[cell * kCellWords];
+  trail_.push_back({static_cast<std::uint32_t>(cell), saved_at_[cell], {words[0], words[1], words[2]}});
+  saved_at_[cell] = depth_;
+}
+
+void Block::undo_to(std::uint32_t depth) {
+  for (const std::size_t mark = marks_[depth]; trail_.size() > mark; trail_.pop_back()) {
+    const SavedCell& saved = trail_.back();
+    std::ranges::copy(saved.words, &words_[saved.cell * kCellWords]);
+    saved_at_[saved.cell] = saved.saved_at;
+  }
+  marks_.resize(depth);
+}
+
+void Block::copy_from(const Block& other, std::uint32_t depth) {
+  if (!trailing_) {
+    std::copy_n(&other.copies_[depth * size()], size(), words_.data());
+    return;
+  }
+  for (std::size_t word = 0; word < size(); ++word) edit(word) = other[word];
+  for (std::size_t at = other.trail_.size(); at-- > other.marks_[depth];) {
+    std::ranges::copy(other.trail_[at].words, edit_cell(other.trail_[at].cell));
+  }
+}
+
+}  // namespace btlang

@@ -1,0 +1,147 @@
+#include "runtime/store/packed/packed_store.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace btlang {
+namespace {
+
+using Event = Agenda::Event;
+
+constexpr std::size_t kMostWordsCopied = 1024;
+constexpr Work kMostWorkAtStart = 10 * kMillisecondOfWork;
+constexpr Work kWorkPerRun = 6;
+constexpr std::array<Work, kCostCount> kWorkPerTrigger{1, 2, 12, 30};
+
+std::vector<Interval> hulls_of(const Problem& problem) {
+  std::vector<Interval> hulls;
+  hulls.reserve(problem.variables.size());
+  for (const ProblemVariable& each : problem.variables)
+    hulls.push_back({each.domain.min(), each.domain.max()});
+  return hulls;
+}
+
+}  // namespace
+
+PackedStore::PackedStore(const Problem& problem, bool always_trail)
+    : PackedStore(problem, hulls_of(problem), always_trail) {}
+
+PackedStore::PackedStore(const Problem& problem, std::span<const Interval> hulls, bool always_trail)
+    : Domains(problem, hulls), degrees_(hulls.size()) {
+  post_problem(*this);
+  for (const std::uint32_t variable : scopes_) ++degrees_[variable];
+  sort_slots();
+  agenda_ = Agenda(hulls.size(), slots_.size(), std::move(subscriptions_));
+  first_active_ = block_.append(masks_for(slots_.size()), 0);
+  for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
+    if (slots_[slot].run != nullptr) block_.edit(first_active_ + slot / kMaskBits) |= bit_at(slot);
+  }
+  if (always_trail || block_.size() > kMostWordsCopied) block_.keep_trail();
+  wake_all();
+  start_ = propagate(kMostWorkAtStart);
+}
+
+void PackedStore::add(std::shared_ptr<void> state, Run run, Cost cost, std::size_t size,
+                      const Triggers& triggers) {
+  const auto slot = static_cast<std::uint32_t>(slots_.size());
+  const std::size_t first = subscriptions_.size();
+  for (const Var var : triggers.min_rises) {
+    subscriptions_.push_back({var.index(), slot, var.negated() ? Event::MaxFalls : Event::MinRises});
+  }
+  for (const Var var : triggers.becomes_fixed) subscriptions_.push_back({var.index(), slot, Event::Fixed});
+  for (const Var var : triggers.loses_value) subscriptions_.push_back({var.index(), slot, Event::Any});
+  for (const Lit lit : triggers.becomes_true) subscribe_to(lit);
+
+  const std::size_t scope = scopes_.size();
+  for (const Agenda::Subscription& each : std::span(subscriptions_).subspan(first)) {
+    if (scopes_.size() == scope || scopes_.back() != each.variable) scopes_.push_back(each.variable);
+  }
+  const Work work = size != 0
+                        ? 2 * size
+                        : kWorkPerTrigger[static_cast<std::size_t>(cost)] * (subscriptions_.size() - first);
+  slots_.push_back(
+      {run, state.get(), static_cast<std::uint32_t>(std::min<Work>(kWorkPerRun + work, UINT32_MAX)),
+       static_cast<std::uint32_t>(scope), static_cast<std::uint32_t>(scopes_.size() - scope), cost});
+  propagators_.push_back(std::move(state));
+}
+
+void PackedStore::subscribe_to(Lit lit) {
+  if (lit.atom() == 0) return;
+  const Atom& atom = problem().atoms[lit.atom()];
+  Agenda::Subscription subscription{atom.var.index(), static_cast<std::uint32_t>(slots_.size()), Event::Any};
+  if (is_narrow(subscription.variable) && size(subscription.variable) > 2) {
+    subscription.event = Event::LosesAll;
+    subscription.values = falsifiers(lit);
+  } else if (atom.kind == Atom::Kind::AtLeast) {
+    subscription.event = lit.negated() ? Event::MaxFalls : Event::MinRises;
+  } else if (!lit.negated()) {
+    subscription.event = Event::Fixed;
+  }
+  subscriptions_.push_back(subscription);
+}
+
+// By cost, each of which starts a word of the agenda.
+void PackedStore::sort_slots() {
+  std::vector<Slot> sorted;
+  std::vector<std::uint32_t> moved_to(slots_.size());
+  for (const Cost cost : {Cost::Tiny, Cost::Linear, Cost::Heavy, Cost::Last}) {
+    for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
+      if (slots_[slot].cost != cost) continue;
+      moved_to[slot] = static_cast<std::uint32_t>(sorted.size());
+      sorted.push_back(slots_[slot]);
+    }
+    sorted.resize(masks_for(sorted.size()) * kMaskBits);
+  }
+  for (Agenda::Subscription& each : subscriptions_) each.slot = moved_to[each.slot];
+  slots_ = std::move(sorted);
+}
+
+void PackedStore::wake_all() {
+  for (std::uint32_t word = 0; word < masks_for(slots_.size()); ++word) agenda_.wake(word, ~Mask{0});
+}
+
+bool PackedStore::restart(std::span<const Clue> clues, std::span<const Range> cube) {
+  pop_to(0);
+  push();
+  if (start_ == State::Paused) wake_all();
+  return start_ != State::Failed &&
+         std::ranges::all_of(clues,
+                             [&](Clue clue) { return keep({clue.variable, clue.value, clue.value}); }) &&
+         std::ranges::all_of(cube, [&](Range range) { return keep(range); });
+}
+
+void PackedStore::restart_from(const PackedStore& other, std::uint32_t depth) {
+  pop_to(0);
+  push();
+  block_.copy_from(other.block_, depth);
+}
+
+PackedStore::State PackedStore::propagate(Work until) {
+  while (const auto word = agenda_.take_word()) {
+    if (!run_word(*word)) return State::Failed;
+    if (work() >= until) return State::Paused;
+  }
+  return State::Stable;
+}
+
+[[gnu::always_inline]] inline bool PackedStore::run_word(std::uint32_t word) {
+  Mask& pending = agenda_.pending(word);
+  pending &= block_[first_active_ + word];
+  for (Mask batch = pending; batch != 0; batch &= batch - 1) {
+    running_ = word * kMaskBits + lowest_bit(batch);
+    pending &= ~bit_at(running_);
+    const Slot& slot = slots_[running_];
+    work_ += slot.work;
+    if (!slot.run(slot.state, *this)) {
+      pending = 0;
+      return false;
+    }
+    if (slot.cost >= Cost::Heavy) {
+      agenda_.wake(word, pending);
+      break;
+    }
+  }
+  return true;
+}
+
+}  // namespace btlang

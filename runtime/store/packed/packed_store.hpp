@@ -1,0 +1,111 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "runtime/search/search.hpp"
+#include "runtime/store/packed/domains.hpp"
+
+namespace btlang {
+
+// Ranges that all hold: one part of the search space.
+using Cube = std::vector<Range>;
+
+// A Problem in the Plain form with its propagators, keeping no reasons.
+class PackedStore : public Domains {
+ public:
+  enum class State : std::uint8_t { Stable, Failed, Paused };
+
+  // Without `always_trail`, a small block is copied.
+  explicit PackedStore(const Problem& problem, bool always_trail = false);
+  // With every variable inside its hull, whose ends are values of its domain.
+  PackedStore(const Problem& problem, std::span<const Interval> hulls, bool always_trail);
+
+  // Goes back to the start, one push deep, and asserts these. `propagate` comes next, unless it is false.
+  bool restart(std::span<const Clue> clues = {}, std::span<const Range> cube = {});
+
+  // After Paused, it goes on where it was.
+  State propagate(Work until);
+
+  // From a Stable state.
+  void push() { block_.push(); }
+  void pop_to(std::uint32_t depth) {
+    agenda_.clear();
+    block_.pop_to(depth);
+  }
+  [[nodiscard]] std::uint32_t depth() const { return block_.depth(); }
+
+  // Restarts in the state to which `other.pop_to(depth)` would return.
+  void restart_from(const PackedStore& other, std::uint32_t depth);
+
+  // Counts from construction.
+  [[nodiscard]] Work work() const { return work_ + kWorkPerChange * changes_; }
+  void spend(Work work) { work_ += work; }
+
+  // After `propagate` has failed: the variables of the propagator that did.
+  [[nodiscard]] std::span<const std::uint32_t> culprits() const {
+    return std::span(scopes_).subspan(slots_[running_].scope, slots_[running_].scope_size);
+  }
+
+  // How many propagators read a variable.
+  [[nodiscard]] std::uint32_t degree(std::uint32_t variable) const { return degrees_[variable]; }
+
+  // For the running propagator: it has nothing more to do in this subtree.
+  bool retire() {
+    block_.edit(first_active_ + running_ / kMaskBits) &= ~bit_at(running_);
+    return true;
+  }
+
+  // For the running propagator: its own changes so far give it nothing more to do.
+  bool rest() {
+    agenda_.pending(running_ / kMaskBits) &= ~bit_at(running_);
+    return true;
+  }
+
+  // These two are for posting.
+  template <Propagator P>
+  void add(P propagator) {
+    Triggers triggers;
+    propagator.subscribe(triggers);
+    std::size_t size = 0;
+    if constexpr (requires { propagator.size(); }) size = propagator.size();
+    const Run run = [](void* state, PackedStore& store) { return static_cast<P*>(state)->propagate(store); };
+    add(std::make_shared<P>(std::move(propagator)), run, P::kCost, size, triggers);
+  }
+  void add_clause(std::span<const Lit> clause);
+
+ private:
+  using Run = bool (*)(void* state, PackedStore& store);
+
+  struct Slot {
+    Run run = nullptr;
+    void* state = nullptr;
+    std::uint32_t work = 0;
+    std::uint32_t scope = 0;
+    std::uint32_t scope_size = 0;
+    Cost cost = Cost::Tiny;
+  };
+
+  static constexpr Work kWorkPerChange = 5;
+
+  void add(std::shared_ptr<void> state, Run run, Cost cost, std::size_t size, const Triggers& triggers);
+  void subscribe_to(Lit lit);
+  void sort_slots();
+  void wake_all();
+  bool run_word(std::uint32_t word);
+
+  std::vector<Slot> slots_;
+  std::vector<std::shared_ptr<void>> propagators_;
+  std::vector<std::uint32_t> scopes_;
+  std::vector<std::uint32_t> degrees_;
+  std::vector<Agenda::Subscription> subscriptions_;  // Only while posting.
+  std::size_t first_active_ = 0;                     // In the block, a bit for each slot.
+  std::uint32_t running_ = 0;
+  State start_ = State::Stable;  // That of the block before any push.
+  Work work_ = 0;
+};
+
+// Chooses the propagators.
+void post_problem(PackedStore& store);
+
+}  // namespace btlang

@@ -1,0 +1,234 @@
+#include "tests/plain/models.hpp"
+
+#include <algorithm>
+#include <random>
+
+#include "runtime/model/solution_checker.hpp"
+
+namespace btlang {
+namespace {
+
+class RandomMaker : ModelMaker {
+ public:
+  RandomMaker(Model& model, std::uint64_t seed) : ModelMaker(model), random_(seed) {}
+
+  void make(Family family) {
+    switch (family) {
+      case Family::Pairwise: add_variables(between(3, 5), between(3, 5), false); break;
+      case Family::Groups: add_variables(between(5, 8), 3, false); break;
+      case Family::Cover: terms_ = variables(between(8, 12), {0, 1}); break;
+      case Family::Colouring: terms_ = variables(between(4, 6), {1, between(2, 4)}); break;
+      case Family::Sums: add_variables(between(4, 5), 5, false); break;
+      case Family::Broad: add_broad_variables(); break;
+      case Family::Mixed: add_variables(between(3, 5), 3, false); add_variables(between(0, 2), 3, true);
+    }
+    for (Int count = between(2, family == Family::Colouring ? 8 : 5); count > 0; --count)
+      add_constraint(family);
+  }
+
+ private:
+  Int between(Int min, Int max) {
+    return min + static_cast<Int>(random_() % static_cast<std::uint64_t>(max - min + 1));
+  }
+
+  std::vector<Term> some(Int min, Int max) {
+    std::vector<Term> chosen = terms_;
+    std::ranges::shuffle(chosen, random_);
+    chosen.resize(static_cast<std::size_t>(std::min<Int>(between(min, max), std::ssize(chosen))));
+    return chosen;
+  }
+
+  void add_variables(Int count, Int size, bool helper) {
+    const Int least = between(-2, 1);
+    for (Int at = 0; at < count; ++at) {
+      const Int hole = between(least, least + 5 * size);
+      const Domain domain = Domain(least, least + size - 1).intersection(Domain(hole, hole).complement());
+      terms_.push_back(variables(1, domain, helper)[0]);
+    }
+  }
+
+  // Few values, far enough apart to need several masks or to leave only bounds.
+  void add_broad_variables() {
+    const Int step = std::array<Int, 3>{31, 64, 3000}[between(0, 2)];
+    for (Int at = between(3, 4); at > 0; --at) {
+      std::vector<Int> values;
+      for (Int count = 0; count < 7; ++count) values.push_back(between(-2, 2) * step + between(-1, 1));
+      terms_.push_back(variables(1, Domain::of_values(values), at == 1 && between(0, 2) == 0)[0]);
+    }
+  }
+
+  void add_constraint(Family family) {
+    const Int kind = between(0, 5);
+    switch (family) {
+      case Family::Pairwise:
+        return kind < 2 ? add_different(1) : kind == 2 ? add_inverse() : require(comparison());
+      case Family::Groups: return require_different(some(2, 3));
+      case Family::Cover:
+        return kind == 0 ? require(build.negation(build.all_of(some(2, 2)))) : require_sum(some(2, 5), 1);
+      case Family::Colouring: return require_different(some(2, kind == 0 ? 4 : 2));
+      case Family::Sums: return kind < 2 ? add_distinct_sum() : kind < 4 ? add_short_sum() : add_inequality();
+      case Family::Broad:
+        return kind < 2    ? add_different(1)
+               : kind == 2 ? add_short_sum()
+                           : require(build.either(comparison(), comparison()));
+      case Family::Mixed: return add_any(kind);
+    }
+  }
+
+  void add_any(Int kind) {
+    const std::vector<Term> three = some(3, 3);
+    switch (kind) {
+      case 0: return require(build.either(comparison(), comparison()));
+      case 1: return require(build.less_equal(build.product(three[0], three[1]), three[2]));
+      case 2: return require(build.not_equal(build.max(some(2, 4)), three[0]));
+      case 3: return require_sum(std::array{comparison(), comparison(), comparison()}, 1);
+      case 4: return add_different(1);
+      default: return add_inequality();
+    }
+  }
+
+  Term comparison() {
+    const std::vector<Term> two = some(2, 2);
+    const Term shifted = build.affine(1, two[1], between(-1, 1));
+    switch (between(0, 4)) {
+      case 0: return build.less(two[0], shifted);
+      case 1: return build.equal(two[0], shifted);
+      case 2: return build.not_equal(build.abs(build.minus(two[0], two[1])), build.constant(between(1, 2)));
+      case 3: return build.not_equal(two[0], build.constant(between(-1, 1)));
+      default: return build.not_equal(two[0], shifted);
+    }
+  }
+
+  void add_different(Int most_offset) {
+    std::vector<Term> items = some(3, 5);
+    const Int spread = between(0, most_offset);
+    for (Term& item : items) item = build.affine(1, item, between(-spread, spread));
+    require_different(items);
+  }
+
+  void add_inverse() {
+    const std::vector<Term> items = some(4, 4);
+    if (items.size() == 4) require(build.global(Op::Inverse, items));
+  }
+
+  void add_distinct_sum() {
+    const std::vector<Term> items = some(3, 4);
+    require_different(items);
+    require_sum(items, between(0, 7));
+  }
+
+  void add_short_sum() {
+    std::vector<Addend> addends;
+    for (const Term term : some(2, 3)) addends.push_back({2 * between(0, 1) - 1, term});
+    require(build.is_zero(addends, between(-1, 1)));
+  }
+
+  void add_inequality() {
+    std::vector<Addend> addends;
+    for (const Term term : some(2, 5)) addends.push_back({between(-3, 3), term});
+    require(build.at_most_zero(addends, between(-4, 1)));
+  }
+
+  std::mt19937_64 random_;
+  std::vector<Term> terms_;
+};
+
+}  // namespace
+
+std::vector<Term> ModelMaker::variables(Int count, const Domain& domain, bool helper) {
+  std::vector<Term> terms;
+  for (Int at = 0; at < count; ++at) terms.push_back(model_->add_variable(domain, helper));
+  return terms;
+}
+
+void ModelMaker::require_sum(std::span<const Term> items, Int total) {
+  std::vector<Addend> addends;
+  for (const Term item : items) addends.push_back({1, item});
+  require(build.is_zero(addends, -total));
+}
+
+Model queens(Int size) {
+  Model model;
+  ModelMaker maker(model);
+  const std::vector<Term> rows = maker.variables(size, {0, size - 1});
+  for (const Int slope : {0, 1, -1}) {
+    std::vector<Term> lines;
+    for (Int column = 0; column < size; ++column)
+      lines.push_back(maker.build.affine(1, rows[column], slope * column));
+    maker.require_different(lines);
+  }
+  return model;
+}
+
+Model sudoku(Int height, Int width) {
+  const Int size = height * width;
+  Model model;
+  ModelMaker maker(model);
+  const std::vector<Term> cells = maker.variables(size * size, {1, size});
+  std::vector<std::vector<Term>> groups((height == 1 ? 2 : 3) * size);
+  for (Int cell = 0; cell < size * size; ++cell) {
+    const Int row = cell / size;
+    const Int column = cell % size;
+    groups[row].push_back(cells[cell]);
+    groups[size + column].push_back(cells[cell]);
+    if (height > 1) groups[2 * size + row / height * height + column / width].push_back(cells[cell]);
+  }
+  for (const std::vector<Term>& group : groups) maker.require_different(group);
+  return model;
+}
+
+Model dominoes(Int rows, Int columns) {
+  Model model;
+  ModelMaker maker(model);
+  std::vector<std::vector<Term>> covering(rows * columns);
+  for (const Int step : {Int{1}, columns}) {
+    for (Int square = 0; square + step < rows * columns; ++square) {
+      if (step == 1 && (square + 1) % columns == 0) continue;
+      covering[square].push_back(model.add_variable({0, 1}));
+      covering[square + step].push_back(covering[square].back());
+    }
+  }
+  for (const std::vector<Term>& laid : covering) maker.require_sum(laid, 1);
+  return model;
+}
+
+Model grid_colourings(Int size, Int colours) {
+  Model model;
+  ModelMaker maker(model);
+  const std::vector<Term> cells = maker.variables(size * size, {1, colours});
+  for (Int cell = 0; cell < size * size; ++cell) {
+    if (cell % size != 0) maker.require(maker.build.not_equal(cells[cell], cells[cell - 1]));
+    if (cell >= size) maker.require(maker.build.not_equal(cells[cell], cells[cell - size]));
+  }
+  return model;
+}
+
+Model random_model(Family family, std::uint64_t seed) {
+  Model model;
+  RandomMaker(model, seed).make(family);
+  return model;
+}
+
+std::vector<Int> decisions_of(const Model& model, std::span<const Int> values) {
+  std::vector<Int> decisions;
+  for (std::size_t at = 0; at < values.size(); ++at)
+    decisions.push_back(model.variables[at].helper ? 0 : values[at]);
+  return decisions;
+}
+
+Solutions brute_force(const Model& model, std::span<const Clue> clues) {
+  SolutionChecker checker(model);
+  Solutions solutions;
+  std::vector<Int> values;
+  for (const Variable& variable : model.variables) values.push_back(variable.domain.min());
+  for (std::size_t at = 0; at < values.size();) {
+    if (checker.accepts(values, clues) && !solutions.contains(decisions_of(model, values)))
+      solutions.insert(decisions_of(model, values));
+    for (at = 0; at < values.size() && values[at] == model.variables[at].domain.max(); ++at)
+      values[at] = model.variables[at].domain.min();
+    if (at < values.size()) values[at] = model.variables[at].domain.at_least(values[at] + 1);
+  }
+  return solutions;
+}
+
+}  // namespace btlang

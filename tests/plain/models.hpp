@@ -1,0 +1,46 @@
+// Models with the structures that plain search and counting treat specially.
+#pragma once
+
+#include <set>
+#include <vector>
+
+#include "runtime/model/model.hpp"
+#include "runtime/model/term_builder.hpp"
+
+namespace btlang {
+
+class ModelMaker {
+ public:
+  explicit ModelMaker(Model& model) : build(model.terms), model_(&model) {}
+
+  std::vector<Term> variables(Int count, const Domain& domain, bool helper = false);
+  void require(Term condition) { model_->constraints.push_back({condition, {}}); }
+  void require_different(std::span<const Term> items) { require(build.global(Op::AllDifferent, items)); }
+  void require_sum(std::span<const Term> items, Int total);
+
+  TermBuilder build;
+
+ private:
+  Model* model_;
+};
+
+Model queens(Int size);
+// With boxes of that height and width, which for a height of 1 are the rows of a Latin square.
+Model sudoku(Int height, Int width);
+Model dominoes(Int rows, Int columns);
+Model grid_colourings(Int size, Int colours);
+
+enum class Family : std::uint8_t { Pairwise, Groups, Cover, Colouring, Sums, Broad, Mixed };
+inline constexpr std::array kFamilies{Family::Pairwise, Family::Groups, Family::Cover, Family::Colouring,
+                                      Family::Sums,     Family::Broad,  Family::Mixed};
+
+// Small enough for `brute_force`.
+Model random_model(Family family, std::uint64_t seed);
+
+using Solutions = std::multiset<std::vector<Int>>;
+
+// With every helper variable's value replaced by 0.
+std::vector<Int> decisions_of(const Model& model, std::span<const Int> values);
+Solutions brute_force(const Model& model, std::span<const Clue> clues);
+
+}  // namespace btlang

@@ -1,0 +1,256 @@
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include "runtime/model/solution_checker.hpp"
+#include "runtime/search/count/counter.hpp"
+#include "runtime/search/packed/packed_search.hpp"
+#include "tests/plain/models.hpp"
+
+namespace btlang {
+namespace {
+
+using Cache = PlainTuning::Cache;
+
+constexpr std::uint64_t kSeeds = 60;
+// Short, so that every kind of pause is met.
+constexpr Work kTurn = 700;
+
+std::vector<PlainTuning> every_walk() {
+  std::vector<PlainTuning> tunings{
+      {.vector_walks = false, .hasty = true, .cache = Cache::Never},
+      {.vector_walks = false, .always_trail = true, .hasty = true, .cache = Cache::Never}};
+  for (const InstructionSet set : {InstructionSet::Portable, InstructionSet::Avx2, InstructionSet::Avx512}) {
+    if (set <= best_instruction_set())
+      tunings.push_back({.instruction_set = set, .hasty = true, .cache = Cache::Never});
+  }
+  return tunings;
+}
+
+std::vector<PlainTuning> every_count() {
+  std::vector<PlainTuning> tunings = every_walk();
+  tunings.insert(tunings.end(), {{.cache = Cache::Always}, {.hasty = true}});
+  return tunings;
+}
+
+void list_into(Solutions& solutions, Search& search, const Model& model, std::span<const Clue> clues = {}) {
+  SolutionChecker checker(model);
+  for (Outcome outcome{}; (outcome = search.resume(search.work() + kTurn)) != Outcome::Exhausted;) {
+    if (outcome != Outcome::Found) continue;
+    ASSERT_TRUE(checker.accepts(search.solution(), clues));
+    solutions.insert(decisions_of(model, search.solution()));
+  }
+  EXPECT_EQ(search.share_done(), 1);
+}
+
+mpz_class count_of(const Model& model, const PlainTuning& tuning = {}, const Request& request = {}) {
+  const Problem problem = compile(model, Form::Plain);
+  Counter counter(problem, tuning);
+  counter.begin(request, {});
+  EXPECT_EQ(counter.resume(UINT64_MAX), Outcome::Exhausted);
+  return counter.count();
+}
+
+template <class Check>
+void for_each_random_case(const Check& check) {
+  for (const Family family : kFamilies) {
+    std::uint64_t with_solutions = 0;
+    for (std::uint64_t seed = 0; seed < kSeeds && !testing::Test::HasFailure(); ++seed) {
+      SCOPED_TRACE(fmt::format("family {}, seed {}", static_cast<int>(family), seed));
+      const Model model = random_model(family, seed);
+      std::vector<Clue> clues;
+      if (seed % 3 == 0) clues.push_back({1, model.variables[1].domain.max()});
+      const Solutions expected = brute_force(model, clues);
+      const Problem problem = compile(model, Form::Plain);
+      with_solutions += expected.empty() ? 0 : 1;
+      if (problem.impossible) {
+        EXPECT_TRUE(expected.empty());
+      } else {
+        check(problem, clues, expected);
+      }
+    }
+    EXPECT_GT(with_solutions, kSeeds / 5);
+  }
+}
+
+TEST(PlainSearch, EveryWalkListsEachSolutionOnce) {
+  for_each_random_case([](const Problem& problem, std::span<const Clue> clues, const Solutions& expected) {
+    for (const PlainTuning& tuning : every_walk()) {
+      const auto search = make_packed_search(problem, tuning);
+      for (const Request& request : {Request{.goal = Goal::All}, Request{.goal = Goal::All, .seed = 7},
+                                     Request{.goal = Goal::All, .threads = 3}}) {
+        Solutions found;
+        search->begin(request, clues);
+        list_into(found, *search, *problem.model, clues);
+        EXPECT_EQ(found, expected);
+      }
+    }
+  });
+}
+
+TEST(Counter, EveryWayOfCountingAgreesWithBruteForce) {
+  for_each_random_case([](const Problem& problem, std::span<const Clue> clues, const Solutions& expected) {
+    for (const PlainTuning& tuning : every_count()) {
+      Counter counter(problem, tuning);
+      for (const Request& request : {Request{}, Request{.threads = 3}, Request{.memory_limit = 0}}) {
+        counter.begin(request, clues);
+        while (counter.resume(counter.work() + kTurn) != Outcome::Exhausted)
+          ASSERT_LE(counter.count(), expected.size());
+        EXPECT_EQ(counter.count(), expected.size());
+      }
+    }
+  });
+}
+
+TEST(Shards, ShareOutTheSolutionsAlikeForEveryWalk) {
+  for_each_random_case([](const Problem& problem, std::span<const Clue> clues, const Solutions& expected) {
+    Solutions found;
+    for (std::uint32_t index = 0; index < 2; ++index) {
+      const Request request{.goal = Goal::All, .seed = index, .shard = {index, 2}};
+      const std::size_t before = found.size();
+      const auto search = make_packed_search(problem);
+      search->begin(request, clues);
+      list_into(found, *search, *problem.model, clues);
+      for (const Cache cache : {Cache::Never, Cache::Always}) {
+        Counter counter(problem, {.hasty = true, .cache = cache});
+        counter.begin(request, clues);
+        counter.resume(UINT64_MAX);
+        EXPECT_EQ(counter.count(), found.size() - before);
+      }
+    }
+    EXPECT_EQ(found, expected);
+  });
+}
+
+TEST(Shards, AreAboutEquallyLarge) {
+  constexpr std::uint32_t kShards = 16;
+  constexpr unsigned kSolutions = 14200;
+  const Model model = queens(12);
+  mpz_class total;
+  for (std::uint32_t index = 0; index < kShards; ++index) {
+    const mpz_class count = count_of(model, {}, {.shard = {index, kShards}});
+    EXPECT_LT(count, 2 * kSolutions / kShards);
+    total += count;
+  }
+  EXPECT_EQ(total, kSolutions);
+}
+
+TEST(Counter, KnownCountsHoldOnEveryWalkAndThread) {
+  for (const PlainTuning& tuning : every_count()) {
+    for (const unsigned threads : {1, 4}) {
+      EXPECT_EQ(count_of(queens(9), tuning, {.threads = threads}), 352);
+      EXPECT_EQ(count_of(sudoku(2, 2), tuning, {.threads = threads}), 288);
+      EXPECT_EQ(count_of(sudoku(1, 4), tuning, {.threads = threads}), 576);
+      EXPECT_EQ(count_of(dominoes(6, 6), tuning, {.threads = threads}), 6728);
+      EXPECT_EQ(count_of(grid_colourings(4, 3), tuning, {.threads = threads}), 7812);
+    }
+  }
+}
+
+TEST(Counter, CountsFarMoreThanItCouldList) {
+  EXPECT_EQ(count_of(dominoes(12, 12)), 53060477521960000_mpz);
+  EXPECT_EQ(count_of(grid_colourings(10, 3)), 508279521493590763140_mpz);
+  EXPECT_EQ(count_of(sudoku(1, 6)), 812851200);
+  EXPECT_EQ(count_of(sudoku(2, 3)), 28200960);
+  EXPECT_EQ(count_of(dominoes(2, 3000)), mpz_class::fibonacci(3001));
+}
+
+TEST(Counter, StaysExactWhenTheCacheOverflows) {
+  EXPECT_EQ(count_of(dominoes(8, 8), {.cache = Cache::Always}, {.memory_limit = 200'000}), 12988816);
+}
+
+TEST(Counter, MultipliesInterchangeableValuesAndFreeVariables) {
+  Model model;
+  ModelMaker maker(model);
+  maker.require_different(maker.variables(20, {1, 200}));
+  maker.variables(1, Domain::of_intervals({{1, 1'000'000'000'000}, {-9, -3}}));
+  EXPECT_EQ(count_of(model), mpz_class::factorial(200) / mpz_class::factorial(180) * 1'000'000'000'007);
+}
+
+TEST(PlainSearch, ListsNothingTwiceWhenItChangesToLanes) {
+  const Model model = queens(10);
+  const Problem problem = compile(model, Form::Plain);
+  const auto search = make_packed_search(problem);
+  for (const unsigned threads : {1, 2}) {
+    const Request request{.goal = Goal::All, .threads = threads};
+    search->begin(request, {});
+    Solutions found;
+    list_into(found, *search, model);
+    EXPECT_EQ(found.size(), 724);
+    EXPECT_EQ(std::set(found.begin(), found.end()).size(), 724);
+  }
+}
+
+TEST(PlainSearch, FillsLargeGridsOnEveryWalk) {
+  for (const Model& model : {sudoku(3, 3), sudoku(1, 9), sudoku(2, 4), sudoku(4, 4), queens(20)}) {
+    const Problem problem = compile(model, Form::Plain);
+    const std::array<Clue, 2> clues{{{0, 5}, {11, 2}}};
+    for (const PlainTuning& tuning : every_walk()) {
+      const auto search = make_packed_search(problem, tuning);
+      const Request request;
+      search->begin(request, clues);
+      ASSERT_EQ(search->resume(UINT64_MAX), Outcome::Found);
+      EXPECT_TRUE(SolutionChecker(model).accepts(search->solution(), clues));
+    }
+  }
+}
+
+TEST(PlainSearch, DemandsLeadToTheBestOverHelpersToo) {
+  for (std::uint64_t seed = 0; seed < kSeeds; ++seed) {
+    Model model = random_model(seed % 2 == 0 ? Family::Mixed : Family::Broad, seed);
+    ModelMaker maker(model);
+    const Term objective = maker.build.minus(model.variables[0].term, model.variables.back().term);
+    model.objectives = {objective};
+    const Problem problem = compile(model, Form::Plain);
+    if (problem.impossible) continue;
+    const auto search = make_packed_search(problem);
+    const Request request{.seed = seed % 3};
+    search->begin(request, {});
+    Int best = kMaxMagnitude / 2;
+    while (search->resume(UINT64_MAX) == Outcome::Found) {
+      const Int value = search->solution().front() - search->solution().back();
+      ASSERT_LT(value, best);
+      best = value;
+      search->demand(0, best - 1);
+    }
+    maker.require(maker.build.less(objective, maker.build.constant(best)));
+    EXPECT_TRUE(brute_force(model, {}).empty()) << "seed " << seed;
+  }
+}
+
+TEST(PlainSearch, FollowsAStatedOrder) {
+  using Pick = SearchPhase::Pick;
+  using Try = SearchPhase::Try;
+  const std::vector<std::tuple<Pick, Try, std::vector<Int>>> cases{
+      {Pick::InOrder, Try::Max, {3, 5, 4}},      {Pick::MostValues, Try::Min, {3, 1, 2}},
+      {Pick::LargestValue, Try::Max, {3, 5, 4}}, {Pick::FewestValues, Try::Min, {1, 3, 2}},
+      {Pick::InOrder, Try::Median, {2, 3, 1}},   {Pick::InOrder, Try::LowerHalf, {1, 2, 3}},
+      {Pick::InOrder, Try::NotMin, {3, 5, 4}}};
+  for (const auto& [pick, first, expected] : cases) {
+    Model model;
+    const std::vector terms{model.add_variable({1, 3}), model.add_variable({1, 5}),
+                            model.add_variable({1, 4})};
+    ModelMaker(model).require_different(terms);
+    model.search_order.push_back({terms, pick, first});
+    const Problem problem = compile(model, Form::Plain);
+    const auto search = make_packed_search(problem);
+    const Request request{.order = SearchOrder::Stated};
+    search->begin(request, {});
+    ASSERT_EQ(search->resume(UINT64_MAX), Outcome::Found);
+    EXPECT_EQ(std::vector(search->solution().begin(), search->solution().end()), expected);
+  }
+}
+
+TEST(PlainSearch, EstimatesItsProgress) {
+  const Model model = queens(12);
+  const Problem problem = compile(model, Form::Plain);
+  for (const PlainTuning& tuning : every_walk()) {
+    Counter counter(problem, tuning);
+    const Request request;
+    counter.begin(request, {});
+    while (counter.count() < 14200 / 2) counter.resume(counter.work() + 10'000);
+    EXPECT_NEAR(counter.share_done().value_or(0), 0.5, 0.2);
+  }
+}
+
+}  // namespace
+}  // namespace btlang
