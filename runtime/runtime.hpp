@@ -94,10 +94,13 @@ struct Answer {
   Statistics statistics;
 };
 
+struct Tuning;
+
 // Compiles a Model once, and answers any number of requests, one at a time. The Model must outlive it.
 class Solver {
  public:
   explicit Solver(const Model& model);
+  Solver(const Model& model, const Tuning& tuning);
   Solver(Solver&&) noexcept;
   Solver& operator=(Solver&&) noexcept;
   ~Solver();

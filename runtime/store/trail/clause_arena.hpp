@@ -29,7 +29,7 @@ class Clause {
   Lit* words_;
 };
 
-// Clauses of three or more literals, one after the other.
+// Clauses, one after the other.
 class ClauseArena {
  public:
   ClauseRef add(std::span<const Lit> lits, std::uint32_t glue, float activity) {
@@ -46,9 +46,11 @@ class ClauseArena {
   }
   [[nodiscard]] std::size_t words() const { return words_.size(); }
 
+  void truncate(ClauseRef end) { words_.resize(end); }
+
   template <class Visit>
-  void for_each(const Visit& visit) {
-    for (ClauseRef ref = 0; ref < words_.size(); ref += Clause::kHeaderWords + words_[ref].code) {
+  void for_each(const Visit& visit, ClauseRef first = 0) {
+    for (ClauseRef ref = first; ref < words_.size(); ref += Clause::kHeaderWords + words_[ref].code) {
       visit((*this)[ref]);
     }
   }

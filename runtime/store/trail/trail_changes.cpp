@@ -196,8 +196,6 @@ bool TrailStore::apply(Fact fact, Reason reason) {
   return fact.is_bound() ? raise_for(fact.var(), fact.bound(), reason) : set_for(fact.lit(), reason);
 }
 
-void TrailStore::add_fact(Fact fact) { apply(fact, reason_of(kTrueLit)); }
-
 void TrailStore::decide(Fact fact) {
   levels_.push_back({trail_size(), stored_.size()});
   apply(fact, Reason(Reason::Kind::Decision));

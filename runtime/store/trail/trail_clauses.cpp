@@ -9,14 +9,30 @@ namespace btlang {
 // Returns the reason for which the clause implies its first literal.
 Reason TrailStore::attach(std::span<const Lit> lits, std::uint32_t glue, float activity) {
   if (lits.size() == 1) return reason_of(kTrueLit);
-  const ClauseRef ref = lits.size() == 2 ? Watch::kBinary : clauses_.add(lits, glue, activity);
+  const bool inline_pair = lits.size() == 2 && !scratch_start_;
+  const ClauseRef ref = inline_pair ? Watch::kBinary : clauses_.add(lits, glue, activity);
   watches_[lits[0].code].push_back({lits[1], ref});
   watches_[lits[1].code].push_back({lits[0], ref});
-  return lits.size() == 2 ? reason_of(~lits[1]) : Reason(Reason::Kind::Clause, ref);
+  return inline_pair ? reason_of(~lits[1]) : Reason(Reason::Kind::Clause, ref);
 }
 
 void TrailStore::learn(std::span<const Lit> lits, std::uint32_t glue, float activity) {
   set_for(lits[0], attach(lits, glue, activity));
+}
+
+void TrailStore::end_scratch() {
+  const ClauseRef start = std::exchange(scratch_start_, std::nullopt).value_or(0);
+  open_lits_.clear();
+  clauses_.for_each(
+      [&](Clause clause) { open_lits_.insert(open_lits_.end(), {clause.lits()[0], clause.lits()[1]}); },
+      start);
+  std::ranges::sort(open_lits_);
+  open_lits_.erase(std::unique(open_lits_.begin(), open_lits_.end()), open_lits_.end());
+  for (const Lit watched : open_lits_) {
+    std::erase_if(watches_[watched.code],
+                  [&](Watch watch) { return watch.clause >= start && watch.clause != Watch::kBinary; });
+  }
+  clauses_.truncate(start);
 }
 
 void TrailStore::import_clause(std::span<const Lit> lits, std::uint32_t glue, float activity) {
@@ -29,7 +45,7 @@ void TrailStore::import_clause(std::span<const Lit> lits, std::uint32_t glue, fl
   open_lits_.erase(std::unique(open_lits_.begin(), open_lits_.end()), open_lits_.end());
   if (std::ranges::adjacent_find(open_lits_, {}, &Lit::atom) != open_lits_.end()) return;
   if (open_lits_.size() < 2) {
-    add_fact(Fact(open_lits_.empty() ? kFalseLit : open_lits_[0]));
+    impose(Fact(open_lits_.empty() ? kFalseLit : open_lits_[0]));
   } else {
     attach(open_lits_, glue, activity);
   }

@@ -13,6 +13,7 @@ TrailStore::TrailStore(const Problem& problem, Reasons reasons) : problem_(&prob
     state.first_value = variable.first_value;
     state.first_atom = variable.first_atom;
     state.value_count = variable.value_count;
+    state.only_literal = variable.only_literal;
     state.has_holes = variable.value_count == 0 && variable.domain.has_holes();
   }
   atoms_ = problem.atoms;
@@ -118,6 +119,13 @@ Lit TrailStore::lit_of(Fact fact) {
     }
   }
   return lit;
+}
+
+Fact TrailStore::at_least(Var var, Int bound) const {
+  const VariableState& variable = variables_[var.index()];
+  if (!variable.only_literal) return {var, bound};
+  if (var.negated()) return ~at_least(-var, saturate(1 - Wide{bound}));
+  return Fact(bound == 1 ? Lit::of_atom(variable.first_atom) : bound < 1 ? kTrueLit : kFalseLit);
 }
 
 Lit TrailStore::lit_of_rise(Position position) const {

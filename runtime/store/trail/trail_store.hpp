@@ -3,6 +3,7 @@
 #include <array>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -70,9 +71,13 @@ class TrailStore : public ViewAccess<TrailStore> {
     track_slack(sum, bound, condition, reach);
     install(std::make_unique<Installed<P>>(std::move(propagator)), P::kCost);
   }
+  // The propagator last added, for one that runs only when it is woken.
+  [[nodiscard]] std::uint32_t last_added() const {
+    return static_cast<std::uint32_t>(propagators_.size() - 1);
+  }
+  void wake(std::uint32_t propagator) { enqueue(propagator); }
   [[nodiscard]] Int slack() const { return slots_[running_].slack; }
   void add_clause(std::span<const Lit> lits);
-  void add_fact(Fact fact);
   Var add_variable(Int min, Int max);
 
   // Searching.
@@ -83,6 +88,8 @@ class TrailStore : public ViewAccess<TrailStore> {
   }
   // Opens a level. The fact must not be false.
   void decide(Fact fact);
+  // Makes a fact true on this level for no reason. False if it cannot be.
+  bool impose(Fact fact) { return apply(fact, reason_of(kTrueLit)); }
   // False on a conflict. It also returns, short of a fixpoint, once the stop flag is raised.
   bool propagate();
   void backtrack(Level level);
@@ -90,6 +97,15 @@ class TrailStore : public ViewAccess<TrailStore> {
   void stop_on(const StopFlag* stop) { stop_ = stop; }
   [[nodiscard]] Work work() const { return work_; }
   void spend(Work work) { work_ += work; }
+  // These two also serve a variable that is only a literal, whose bounds the store leaves alone.
+  [[nodiscard]] Interval range(Var var) const {
+    const VariableState& variable = variables_[var.index()];
+    if (!variable.only_literal) return {lower(var), -lower(-var)};
+    const Lit on = Lit::of_atom(variable.first_atom);
+    const Interval plain{Int{is_true(on)}, Int{!is_false(on)}};
+    return var.negated() ? Interval{-plain.max, -plain.min} : plain;
+  }
+  [[nodiscard]] Fact at_least(Var var, Int bound) const;
   // The value that a variable last had while fixed, and the way that an atom last went.
   [[nodiscard]] Int last_value(Var var) const { return variables_[var.index()].last_value; }
   [[nodiscard]] Lit last_side(Lit lit) const { return {(lit.code & ~1U) | last_side_[lit.atom()]}; }
@@ -138,6 +154,9 @@ class TrailStore : public ViewAccess<TrailStore> {
   void explain(Position position, Int needed, std::vector<Fact>& facts) const;
   // Adds a clause whose first literal is open and whose others are false, the second most lately.
   void learn(std::span<const Lit> lits, std::uint32_t glue, float activity);
+  // Clauses learned between these two calls are forgotten by the second, which is made at the root.
+  void begin_scratch() { scratch_start_ = static_cast<ClauseRef>(clauses_.words()); }
+  void end_scratch();
   // At the root: adds a clause that follows from the others, so that it may be forgotten.
   void import_clause(std::span<const Lit> lits, std::uint32_t glue, float activity);
   ClauseArena& clauses() { return clauses_; }
@@ -154,6 +173,7 @@ class TrailStore : public ViewAccess<TrailStore> {
     std::uint32_t value_count = 0;
     std::uint32_t on_fixed = 0;  // These two index hooks_.
     std::uint32_t on_change = 0;
+    bool only_literal = false;
     bool has_holes = false;  // Among the bounds of a variable that keeps no values.
   };
 
@@ -303,6 +323,7 @@ class TrailStore : public ViewAccess<TrailStore> {
   std::vector<Fact> conflict_;
 
   ClauseArena clauses_;
+  std::optional<ClauseRef> scratch_start_;
   std::vector<Lit> unpropagated_;
   std::size_t propagated_ = 0;
   std::vector<Lit> open_lits_;

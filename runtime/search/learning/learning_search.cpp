@@ -1,0 +1,223 @@
+#include "runtime/search/learning/learning_search.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <new>
+#include <utility>
+
+#include "runtime/search/learning/cores.hpp"
+#include "runtime/search/learning/relaxed_search.hpp"
+#include "runtime/search/learning/restarts.hpp"
+
+namespace btlang {
+
+LearningSearch::LearningSearch(const Problem& problem, LearningTuning tuning, unsigned temperament)
+    : problem_(&problem), tuning_(std::move(tuning)), temperament_(temperament), structure_(problem) {}
+
+std::vector<Fact> LearningSearch::facts_of(Var var, Int value) const {
+  const TrailStore& store = learner_->store();
+  if (store.keeps_values(var)) return {Fact(problem_->value_lit(View{var}, value))};
+  return {store.at_least(var, value), store.at_least(-var, -value)};
+}
+
+void LearningSearch::begin(const Request& request, std::span<const Clue> clues) {
+  request_ = &request;
+  arms_.clear();
+  running_ = nullptr;
+  if (reusable_ && request.wants_core) {
+    learner_->return_to_root();
+    learner_->stop_on(request.stop);
+    work_before_ = learner_->store().work();
+  } else {
+    learner_.reset();
+    learner_ = std::make_unique<Learner>(*problem_, structure_, tuning_,
+                                         request.seed + (temperament_ > 1 ? temperament_ : 0), request.stop);
+    work_before_ = 0;
+  }
+  reusable_ = request.wants_core;
+  standing_ = {};
+  assumed_clues_.clear();
+  turned_.clear();
+  core_.clear();
+  just_found_ = exhausted_ = false;
+  for (const Clue clue : clues) {
+    for (const Fact fact : facts_of(Var::at(clue.variable), clue.value)) {
+      if (!request.wants_core) {
+        learner_->store().impose(fact);
+        continue;
+      }
+      learner_->assume(fact);
+      assumed_clues_.push_back(clue);
+    }
+  }
+}
+
+void LearningSearch::minimise(std::size_t rank) {
+  standing_.objective = &problem_->objectives[rank];
+  learner_->guide().aim_at(*standing_.objective);
+}
+
+void LearningSearch::add_strategies() {
+  using Tactic = Guide::Tactic;
+  const auto add = [&](std::unique_ptr<Strategy> strategy, Work head_start) {
+    arms_.push_back({std::move(strategy),
+                     tuning_.hasty ? 0 : static_cast<double>(learner_->store().work() + head_start)});
+  };
+  const auto add_restarts = [&](Tactic tactic, double weight, std::uint64_t unit) {
+    add(std::make_unique<Restarts>(*learner_, standing_, tactic, weight, unit), 0);
+  };
+  const bool stated = !problem_->phases.empty();
+  if (stated && request_->order == SearchOrder::Stated)
+    return add_restarts(Tactic::Stated, 1, 20 * tuning_.restart_unit);
+  const bool explorer = temperament_ % 2 == 1;
+  if (stated) add_restarts(Tactic::Stated, explorer ? 1 : KNOB("WS", 0.4), tuning_.restart_unit);
+  add_restarts(Tactic::Activity, 1, explorer ? tuning_.restart_unit / 4 + 1 : tuning_.restart_unit);
+  add_restarts(Tactic::FailFirst, explorer ? 0.5 : KNOB("WF", 0.15), tuning_.restart_unit);
+  if (standing_.objective == nullptr) return;
+  const double zeal = explorer ? 4 : 1;
+  const Work delay = kMillisecondOfWork + 20 * structure_.uses.size();
+  auto neighbourhoods = std::make_unique<Neighbourhoods>(*learner_, structure_, standing_,
+                                                         request_->seed + temperament_, zeal * KNOB("ZN", 1));
+  add(std::make_unique<RelaxedSearch>(*learner_, standing_, *neighbourhoods, KNOB("ZL", 1)), delay);
+  add(std::move(neighbourhoods), delay);
+  add(std::make_unique<Cores>(*learner_, standing_, zeal * KNOB("ZC", 1)), delay);
+}
+
+void LearningSearch::demand(std::size_t rank, Int limit) {
+  const Objective& objective = problem_->objectives[rank];
+  if (&objective == standing_.objective) standing_.limit = limit;
+  if (running_ != nullptr) end_episode(Verdict::Tired);
+  learner_->return_to_root(assumed_clues_.size());
+  learner_->store().impose(Fact::at_most(objective.value, limit));
+  turned_.clear();
+  just_found_ = reusable_ = false;
+}
+
+// The variables that compiling added get their values from a short search under the suggested ones.
+void LearningSearch::suggest(std::span<const Int> values) {
+  if (running_ != nullptr) end_episode(Verdict::Tired);
+  std::vector<Fact> facts;
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    std::ranges::copy(facts_of(Var::at(index), values[index]), std::back_inserter(facts));
+  }
+  learner_->guide().use(Guide::Tactic::Activity);
+  learner_->enclose(facts);
+  if (learner_->search(learner_->statistics().failures + tuning_.restart_unit, UINT64_MAX) == Verdict::Solved)
+    keep_solution();
+  learner_->return_to_root();
+}
+
+Int LearningSearch::bound() const {
+  const View value = standing_.objective->value;
+  return learner_->store().root_lower(value.var) + value.offset;
+}
+
+std::span<const Int> LearningSearch::solution() const {
+  return std::span(solution_).first(problem_->model->variables.size());
+}
+
+void LearningSearch::start_episode() {
+  if (arms_.empty()) add_strategies();
+  if (learner_->store().bytes() > request_->memory_limit) throw std::bad_alloc();
+  for (Arm& arm : arms_) {
+    if (arm.strategy->weight() > 0 && (running_ == nullptr || arm.turn < running_->turn)) running_ = &arm;
+  }
+  // One that could not run has no turns to make up for.
+  for (Arm& arm : arms_) arm.turn = std::max(arm.turn, running_->turn);
+  episode_start_ = learner_->store().work();
+  const std::uint64_t conflicts = running_->strategy->start();
+  failure_limit_ = learner_->statistics().failures + conflicts;
+}
+
+void LearningSearch::end_episode(Verdict verdict) {
+  Arm& arm = *std::exchange(running_, nullptr);
+  arm.strategy->finish(verdict);
+  if (KNOB("LOG", 0) > (verdict == Verdict::Solved ? 0 : 1))
+    std::fprintf(stderr, "%8.1f arm %zu verdict %d work %.2f weight %.2f fails %lu lb %ld limit %ld\n",
+                 learner_->store().work() / 1e6, &arm - arms_.data(), (int)verdict,
+                 (learner_->store().work() - episode_start_) / 1e6, arm.strategy->weight(),
+                 learner_->statistics().failures, standing_.objective ? bound() : 0,
+                 standing_.limit.value_or(0));
+  arm.turn += static_cast<double>(learner_->store().work() - episode_start_ + 1) /
+              std::max(arm.strategy->weight(), 0.01);
+  learner_->consult(nullptr);
+  if (standing_.objective != nullptr) learner_->return_to_root();
+  learner_->restart();
+}
+
+void LearningSearch::keep_solution() {
+  solution_.resize(problem_->variables.size());
+  for (std::size_t index = 0; index < solution_.size(); ++index)
+    solution_[index] = learner_->store().range(Var::at(index)).min;
+  learner_->store().spend(4 * solution_.size());
+  if (standing_.objective == nullptr) return;
+  standing_.best = solution_;
+  learner_->guide().follow(solution_);
+}
+
+Outcome LearningSearch::resume(Work until) {
+  if (std::exchange(just_found_, false)) {
+    extend_path();
+    exhausted_ = !turn_aside();
+  }
+  until += std::min(work_before_, UINT64_MAX - until);
+  while (!exhausted_) {
+    if (running_ == nullptr) start_episode();
+    const Verdict verdict = learner_->search(failure_limit_, until);
+    if (verdict == Verdict::Paused) return Outcome::Paused;
+    if (verdict == Verdict::Solved) keep_solution();
+    if (standing_.objective != nullptr || verdict == Verdict::Tired) end_episode(verdict);
+    exhausted_ = learner_->store().impossible();
+    if (verdict == Verdict::Solved) {
+      just_found_ = standing_.objective == nullptr;
+      return Outcome::Found;
+    }
+    if (verdict != Verdict::Refuted || standing_.objective != nullptr || exhausted_) continue;
+    if (learner_->failed_assumption() < assumed_clues_.size()) {
+      note_core();
+      exhausted_ = true;
+    } else {
+      turned_.resize(learner_->failed_assumption() + 1 - assumed_clues_.size());
+      exhausted_ = !turn_aside();
+    }
+  }
+  return Outcome::Exhausted;
+}
+
+// Adds assumptions until they allow the solution just found and no other.
+void LearningSearch::extend_path() {
+  learner_->undo_decisions();
+  for (std::size_t index = 0; index < problem_->model->variables.size(); ++index) {
+    const Interval range = learner_->store().range(Var::at(index));
+    if (problem_->variables[index].role != Role::Decision || range.min == range.max) continue;
+    for (const Fact fact : facts_of(Var::at(index), solution_[index])) {
+      if (learner_->store().holds(fact)) continue;
+      learner_->assume_now(fact);
+      turned_.push_back(false);
+    }
+  }
+}
+
+// Nothing is left under the assumptions, so negates the last whose other side is still to do.
+bool LearningSearch::turn_aside() {
+  while (!turned_.empty() && turned_.back()) turned_.pop_back();
+  if (turned_.empty()) return false;
+  const std::size_t last = assumed_clues_.size() + turned_.size() - 1;
+  const Fact done = learner_->assumptions()[last];
+  learner_->retract_from(last);
+  learner_->assume(~done);
+  turned_.back() = true;
+  return true;
+}
+
+void LearningSearch::note_core() {
+  std::vector<std::size_t> indices = learner_->core();
+  std::ranges::sort(indices);
+  for (const std::size_t index : indices) {
+    const Clue clue = assumed_clues_[index];
+    if (core_.empty() || core_.back().variable != clue.variable || core_.back().value != clue.value)
+      core_.push_back(clue);
+  }
+}
+
+}  // namespace btlang

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "runtime/search/learning/learner.hpp"
+
+namespace btlang {
+
+// What is known of the objective being worked on.
+struct Standing {
+  const Objective* objective = nullptr;
+  std::optional<Int> limit;  // Only solutions up to this are wanted.
+  std::vector<Int> best;     // A value for each of the Problem's variables in the best solution known.
+};
+
+// One way to spend the effort of a learning search, an episode at a time. All share one Learner.
+class Strategy {
+ public:
+  Strategy() = default;
+  Strategy(const Strategy&) = delete;
+  Strategy& operator=(const Strategy&) = delete;
+  virtual ~Strategy() = default;
+
+  // Its claim on the work, beside the others' claims. 0 if it cannot run now.
+  [[nodiscard]] virtual double weight() const = 0;
+  // Sets the Learner up, from the root, and returns how many conflicts the episode may take.
+  virtual std::uint64_t start() = 0;
+  // Is told how the episode ended, while the Learner is still where it did.
+  virtual void finish(Verdict verdict) = 0;
+};
+
+// 1, 1, 2, 1, 1, 2, 4, ...: restart lengths that are never far from the best fixed one.
+class LubySequence {
+ public:
+  std::uint64_t next() {
+    const std::uint64_t value = value_;
+    const bool round_ends = (round_ & -round_) == value_;
+    round_ += round_ends ? 1 : 0;
+    value_ = round_ends ? 1 : 2 * value_;
+    return value;
+  }
+
+ private:
+  std::uint64_t round_ = 1;
+  std::uint64_t value_ = 1;
+};
+
+// Whether something that last succeeded at this much work still counts as succeeding.
+inline bool is_recent(Work success, Work now) { return success != 0 && now - success < now / 3; }
+
+}  // namespace btlang

@@ -1,0 +1,165 @@
+#include "runtime/search/portfolio/race.hpp"
+
+#include <algorithm>
+#include <cstdio>
+
+#include "runtime/search/portfolio/side_by_side.hpp"
+
+namespace btlang {
+namespace {
+
+constexpr Work kTurn = kMillisecondOfWork;
+constexpr Work kWorkBetweenReports = 50 * kMillisecondOfWork;
+constexpr Work kWorkBeforeThreads = 20 * kMillisecondOfWork;
+// More learning searches than this mostly repeat each other, and each has a store of its own.
+constexpr unsigned kMostLanes = 8;
+
+void add(Statistics& total, const Statistics& part) {
+  total.nodes += part.nodes;
+  total.failures += part.failures;
+  total.restarts += part.restarts;
+}
+
+}  // namespace
+
+bool Race::uses_plain() const {
+  return request_->shard.count > 1 ||
+         (engines_->tuning().use != Tuning::Use::LearningOnly && !request_->wants_core);
+}
+
+bool Race::is_over() const {
+  return over_.load(std::memory_order_relaxed) || (request_->stop != nullptr && request_->stop->raised()) ||
+         ledger_->work + work_.load(std::memory_order_relaxed) >= request_->work_limit;
+}
+
+Outcome Race::run(Search* plain, Referee& referee) {
+  referee_ = &referee;
+  next_report_ = kWorkBetweenReports;
+  if (uses_plain()) {
+    if (plain == nullptr) return Outcome::Exhausted;
+    plain_.search = plain;
+    start(plain_);
+    // Long enough for one dive, and about as long as getting ready to learn would take.
+    const Work head_start = KNOB("HS", 2) * kMillisecondOfWork + 300 * engines_->model().terms.size();
+    const bool alone = request_->shard.count > 1 || engines_->tuning().use == Tuning::Use::PlainOnly;
+    run_lane(std::array{&plain_}, alone ? UINT64_MAX : engines_->tuning().hasty ? 1 : head_start);
+  }
+  if (!is_over() && chosen_ == nullptr) run_with_learning();
+  if (Runner* const chosen = chosen_; chosen != nullptr) run_lane(std::array{chosen}, UINT64_MAX);
+  ledger_->work += work_;
+  add(ledger_->statistics, plain_statistics_);
+  for (const Statistics& part : learner_statistics_) add(ledger_->statistics, part);
+  return outcome_;
+}
+
+void Race::start(Runner& runner) {
+  runner.search->begin(*request_, clues_);
+  if (exchange_ && runner.learning != nullptr) runner.learning->share_through(exchange_.get());
+  const std::unique_lock lock = threaded_ ? std::unique_lock(mutex_) : std::unique_lock<std::mutex>();
+  referee_->brief(runner);
+}
+
+void Race::run_with_learning() {
+  const unsigned lanes = request_->wants_core ? 1 : std::clamp(request_->threads, 1U, kMostLanes);
+  engines_->prepare_learning(lanes, request_->stop);
+  if (engines_->learning(0) == nullptr) return end(Outcome::Exhausted, nullptr);
+  learners_.resize(lanes);
+  learner_statistics_.resize(lanes);
+  if (lanes > 1) exchange_ = std::make_unique<ClauseExchange>();
+  learners_[0] = {engines_->learning(0), engines_->learning(0), 1};
+  start(learners_[0]);
+  std::vector<Runner*> runners{learners_.data()};
+  if (plain_.search != nullptr) runners.push_back(&plain_);
+  plain_.turn = 0;
+  run_lane(runners, lanes == 1 ? UINT64_MAX : engines_->tuning().hasty ? 0 : work_ + kWorkBeforeThreads);
+  if (!is_over() && chosen_ == nullptr) run_on_threads();
+}
+
+void Race::run_on_threads() {
+  threaded_ = true;
+  run_side_by_side(static_cast<unsigned>(learners_.size()), over_, [&](unsigned lane) {
+    std::vector<Runner*> runners{&learners_[lane]};
+    if (lane != 0) {
+      learners_[lane] = {engines_->learning(lane), engines_->learning(lane), lane + 1, plain_.turn};
+      if (!is_over()) start(learners_[lane]);
+    }
+    if (lane == 1 && plain_.search != nullptr) runners.push_back(&plain_);
+    run_lane(runners, UINT64_MAX);
+  });
+  threaded_ = false;
+}
+
+// Learning weighs 1. Plain search weighs more the sooner it expects to be done.
+double Race::plain_weight() const {
+  const double share = plain_.search->share_done().value_or(0);
+  const double left = static_cast<double>(plain_.search->work()) * (1 - share) / std::max(share, 1e-18);
+  const double rounds_left = left / static_cast<double>(work_ + 10 * kMillisecondOfWork);
+  const bool counting =
+      request_->goal == Goal::Count && (!request_->optimise || engines_->model().objectives.empty());
+  const double least = counting ? 6 : threaded_ ? 0.5 : KNOB("PL", 0.1);
+  return std::clamp(KNOB("PK", 20) / std::max(rounds_left, 1e-9), least, counting ? 30 : KNOB("PH", 3));
+}
+
+void Race::run_lane(std::span<Runner* const> runners, Work until) {
+  const bool for_the_chosen = chosen_ != nullptr;
+  while (!is_over() && work_.load(std::memory_order_relaxed) < until &&
+         (for_the_chosen || chosen_ == nullptr)) {
+    Runner& runner = **std::ranges::min_element(runners, {}, &Runner::turn);
+    const Work before = runner.search->work();
+    // Turns lengthen as the race does, so that each search runs from a warm cache.
+    const Work length = engines_->tuning().hasty ? 500 : std::clamp(work_ / 32, kTurn, 20 * kTurn);
+    take_turn(runner, std::min(length, request_->work_limit -
+                                           std::min(request_->work_limit, ledger_->work + work_) + 1));
+    if (runners.size() == 1) continue;
+    runner.turn += static_cast<double>(runner.search->work() - before + 1) /
+                   (runner.learning != nullptr ? 1 : plain_weight());
+    if (KNOB("LOG", 0) > 1 && runner.learning == nullptr)
+      std::fprintf(stderr, "plain work %.1f share %g weight %f\n", runner.search->work() / 1e6,
+                   runner.search->share_done().value_or(0), plain_weight());
+  }
+}
+
+void Race::take_turn(Runner& runner, Work length) {
+  Search& search = *runner.search;
+  const Work before = search.work();
+  Outcome outcome = Outcome::Found;
+  while (outcome == Outcome::Found && !over_.load(std::memory_order_relaxed)) {
+    referee_->catch_up(runner);
+    outcome = search.resume(before + length);
+    const std::unique_lock lock = threaded_ ? std::unique_lock(mutex_) : std::unique_lock<std::mutex>();
+    if (over_ || (chosen_ != nullptr && chosen_ != &runner)) break;
+    if (outcome == Outcome::Exhausted) end(outcome, &runner);
+    if (outcome == Outcome::Found) obey(referee_->found(runner), runner);
+    if (outcome == Outcome::Paused) obey(referee_->paused(runner, work_), runner);
+    if (search.work() >= before + length) break;
+  }
+  const std::unique_lock lock = threaded_ ? std::unique_lock(mutex_) : std::unique_lock<std::mutex>();
+  work_.store(work_ + (search.work() - before) + 1, std::memory_order_relaxed);
+  (runner.index == 0 ? plain_statistics_ : learner_statistics_[runner.index - 1]) = search.statistics();
+  if (over_) return;
+  if (runner.index == 0) share_done_ = search.share_done();
+  if (work_ >= next_report_) report();
+}
+
+void Race::obey(Referee::Call call, Runner& runner) {
+  if (call == Referee::Call::Finish) end(Outcome::Found, &runner);
+  if (call == Referee::Call::LeaveItToThis && chosen_ == nullptr) chosen_ = &runner;
+}
+
+void Race::end(Outcome outcome, Runner* winner) {
+  outcome_ = outcome;
+  winner_ = winner;
+  over_.store(true, std::memory_order_relaxed);
+}
+
+void Race::report() {
+  next_report_ = work_ + kWorkBetweenReports;
+  Progress progress{.statistics = ledger_->statistics};
+  add(progress.statistics, plain_statistics_);
+  for (const Statistics& part : learner_statistics_) add(progress.statistics, part);
+  if (request_->goal == Goal::Count || request_->goal == Goal::All) progress.share_done = share_done_;
+  referee_->describe(progress);
+  listener_->progress(progress);
+}
+
+}  // namespace btlang
