@@ -15,10 +15,10 @@ inline double knob(const char* name, double fallback) {
   const char* v = std::getenv(name);
   return v ? std::atof(v) : fallback;
 }
-#define KNOB(name, fallback)                          \
-  ([] {                                               \
-    static const double value = knob(name, fallback); \
-    return value;                                     \
+#define KNOB(name, fallback)                               \
+  ([] {                                                    \
+    static const double knob_value = knob(name, fallback); \
+    return knob_value;                                     \
   }())
 
 // Choices that change the speed of the learning search and never its answers. Tests make the rare frequent.

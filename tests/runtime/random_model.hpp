@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "runtime/model/model.hpp"
+#include "runtime/model/term_builder.hpp"
+#include "runtime/search/random.hpp"
+
+namespace btlang {
+
+// Makes small Models that lean towards the edges: negative values, holes, huge offsets, repeated variables.
+class RandomModel {
+ public:
+  explicit RandomModel(std::uint64_t seed);
+
+  Model& model() { return model_; }
+  TermBuilder& make() { return make_; }
+  Int between(Int min, Int max) { return min + static_cast<Int>(random_.below(max - min + 1)); }
+  bool one_in(std::uint64_t odds) { return random_.one_in(odds); }
+
+  // Few enough for every combination to be tried.
+  void add_variables(bool with_helpers);
+  // Variables that suit this operation, and a constraint that is mostly about it.
+  void add_constraint_on(Op op);
+  void require(Term condition) { model_.constraints.push_back({condition, {}}); }
+  Term number(int depth);
+  Term condition(int depth);
+
+ private:
+  Domain domain();
+  Term variable() { return model_.variables[random_.below(model_.variables.size())].term; }
+  Term apply(Op op, int depth);
+  Term global(Op op, int depth);
+  std::vector<Term> numbers(Int count, int depth);
+  std::vector<Term> conditions(Int count, int depth);
+  std::vector<Term> sizes(Int count);
+  std::vector<Int> constants(Int count, Int min, Int max);
+  std::vector<Addend> addends(int depth);
+
+  RandomDraws random_;
+  Model model_;
+  TermBuilder make_{model_.terms};
+};
+
+// For each assignment to the variables that are not helpers, its best objectives.
+using Solutions = std::map<std::vector<Int>, std::vector<Int>>;
+
+Solutions brute_force(const Model& model);
+std::vector<Int> decisions_in(const Model& model, std::span<const Int> values);
+std::string describe(const Model& model);
+
+// How many seeds a property test tries: `usual`, times BTLANG_TEST_EFFORT if that is set.
+std::uint64_t seeds_to_try(std::uint64_t usual);
+
+}  // namespace btlang

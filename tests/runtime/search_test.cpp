@@ -1,0 +1,78 @@
+#include <gtest/gtest.h>
+
+#include "tests/runtime/oracle.hpp"
+
+namespace btlang {
+namespace {
+
+using Use = Tuning::Use;
+
+// The answers of each store and of both together, and the reasons behind them.
+std::string fault_in(const Model& model, std::uint64_t seed) {
+  const Solutions expected = brute_force(model);
+  const Request varied{.seed = seed % 2 * seed,
+                       .order = seed % 3 == 0 ? SearchOrder::Stated : SearchOrder::Free};
+  std::string fault;
+  const auto note = [&](const char* where, const std::string& found) {
+    if (!found.empty()) fault += where + found + '\n';
+  };
+  note("plain form: ", fault_in_reasons(model, expected, Form::Plain, seed));
+  note("learning form: ", fault_in_reasons(model, expected, Form::Learning, seed));
+  note("learning: ", fault_in_answers(model, expected, restless(Use::LearningOnly), varied));
+  note("packed: ", fault_in_answers(model, expected, {.use = Use::PlainOnly}, varied));
+  if (seed % 4 == 0)
+    note("both: ",
+         fault_in_answers(model, expected, restless(Use::Both), {.threads = seed % 8 == 0 ? 2U : 1U}));
+  return fault.empty() ? fault : "seed " + std::to_string(seed) + '\n' + fault + describe(model);
+}
+
+template <class Build>
+void expect_no_fault(std::uint64_t seeds, const Build& build) {
+  std::uint64_t built = 0;
+  for (std::uint64_t seed = 1; seed <= seeds_to_try(seeds); ++seed) {
+    RandomModel random(seed);
+    try {
+      build(random);
+    } catch (const Overflow&) {
+      continue;
+    }
+    ++built;
+    const std::string fault = fault_in(random.model(), seed);
+    ASSERT_TRUE(fault.empty()) << fault;
+  }
+  EXPECT_GT(built, seeds / 2);
+}
+
+void add_constraints(RandomModel& random) {
+  random.add_variables(true);
+  for (Int left = random.between(1, 3); left > 0; --left)
+    random.require(random.condition(static_cast<int>(random.between(0, 3))));
+  if (!random.one_in(3)) return;
+  const auto pick = static_cast<SearchPhase::Pick>(random.between(0, 8));
+  const auto first = static_cast<SearchPhase::Try>(random.between(0, 8));
+  random.model().search_order.push_back(
+      {{random.number(0), random.number(1), random.condition(0)}, pick, first});
+}
+
+class EachOperation : public testing::TestWithParam<int> {};
+
+TEST_P(EachOperation, AgreesWithTheEvaluatorOnBothStores) {
+  expect_no_fault(150, [&](RandomModel& random) { random.add_constraint_on(static_cast<Op>(GetParam())); });
+}
+
+INSTANTIATE_TEST_SUITE_P(, EachOperation,
+                         testing::Range(static_cast<int>(Op::Sum), static_cast<int>(Op::SingleLoop) + 1));
+
+TEST(RandomModels, HaveTheSolutionsThatBruteForceFinds) { expect_no_fault(3000, add_constraints); }
+
+TEST(RandomModels, HaveTheOptimaThatBruteForceFinds) {
+  expect_no_fault(3000, [](RandomModel& random) {
+    add_constraints(random);
+    for (Int left = random.between(1, 2); left > 0; --left)
+      random.model().objectives.push_back(random.number(2));
+    random.model().maximize = random.one_in(2);
+  });
+}
+
+}  // namespace
+}  // namespace btlang
