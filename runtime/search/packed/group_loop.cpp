@@ -1,68 +1,77 @@
-// The inner loop of GroupWalk. It keeps every domain in registers, and a round of propagation serves all the
-// groups at once, without a branch. It is written for AVX-512, as Highway 1.0 cannot permute 16-bit lanes.
+// The inner loop of GroupWalk, compiled once for each instruction set. A round of propagation serves all the
+// groups at once, with no branch that depends on the values.
 #include "runtime/search/packed/group_loop.hpp"
 
-#if defined(__x86_64__)
-#include <immintrin.h>
-
-#include <cstdlib>
 #include <utility>
 
-#define BTLANG_AVX512 gnu::target("avx512f,avx512bw,avx512vl,avx512dq,avx512bitalg,bmi")
-#define BTLANG_AVX512_INLINE [[BTLANG_AVX512, gnu::always_inline]] inline
+#include "runtime/simd/targets.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "runtime/search/packed/group_loop.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+// Unrolled, the arrays of vectors stay in registers.
 #define BTLANG_UNROLL _Pragma("GCC unroll 4")
 
-namespace btlang {
+HWY_BEFORE_NAMESPACE();
+namespace btlang::HWY_NAMESPACE {
+
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
 namespace {
 
-using Vector = long long __attribute__((vector_size(64)));
-using Row = Segments::Row;
+namespace hn = hwy::HWY_NAMESPACE;
+using Tag = hn::ScalableTag<std::uint16_t>;
+using Vector = hn::Vec<Tag>;
+using Links = Segments::Links;
 
-template <std::size_t kCount>
-using Vectors = std::array<Vector, kCount>;
+constexpr Tag kTag;
+constexpr std::size_t kWidth = hn::MaxLanes(kTag);
 
-constexpr std::size_t kVectorLanes = 32;
-constexpr int kMajority = 0xE8;
+template <std::size_t kLanes>
+using Vectors = std::array<Vector, kLanes / kWidth>;
 
-BTLANG_AVX512_INLINE Vector load(const Row& row, std::size_t vector) {
-  return _mm512_load_si512(&row[vector * kVectorLanes]);
+HWY_INLINE Vector load(const Segments::Row& row, std::size_t vector) {
+  return hn::Load(kTag, &row[vector * kWidth]);
 }
-BTLANG_AVX512_INLINE Vector all(int value) { return _mm512_set1_epi16(static_cast<short>(value)); }
-BTLANG_AVX512_INLINE Vector sizes_of(Vector sets) { return _mm512_popcnt_epi16(sets); }
-BTLANG_AVX512_INLINE Vector without_least(Vector sets) { return sets & _mm512_sub_epi16(sets, all(1)); }
-BTLANG_AVX512_INLINE __mmask32 is_single(Vector sets) {
-  return _mm512_cmpeq_epi16_mask(sizes_of(sets), all(1));
-}
+HWY_INLINE Vector all(unsigned value) { return hn::Set(kTag, static_cast<std::uint16_t>(value)); }
+HWY_INLINE bool any(Vector lanes) { return !hn::AllTrue(kTag, lanes == hn::Zero(kTag)); }
+HWY_INLINE Vector without_least(Vector sets) { return sets & (sets - all(1)); }
+HWY_INLINE hn::Mask<Tag> is_single(Vector sets) { return without_least(sets) == hn::Zero(kTag); }
+HWY_INLINE Vector if_single(Vector sets) { return hn::IfThenElseZero(is_single(sets), sets); }
 
+// For each lane of one vector, the lane of `from` that it links to. Highway 1.0 cannot permute 16-bit lanes.
 template <std::size_t kCount>
-BTLANG_AVX512_INLINE Vector gather(const Vectors<kCount>& from, const Row& places, std::size_t vector) {
-  const Vector lanes = load(places, vector);
-  const Vector low = _mm512_permutex2var_epi16(from[0], lanes, from[1]);
+HWY_INLINE Vector follow(const Links& links, std::size_t vector, const std::array<Vector, kCount>& from) {
+#if HWY_TARGET == HWY_AVX2
+  Vector found = hn::Zero(kTag);
+  const auto* lanes = reinterpret_cast<const std::uint16_t*>(from.data());
+  for (const Segments::Shuffle& shuffle : links.shuffles[vector]) {
+    found |= hn::TableLookupBytesOr0(hn::LoadDup128(kTag, lanes + shuffle.first_lane),
+                                     hn::LoadU(kTag, shuffle.bytes.data()));
+  }
+  return found;
+#else
+  const Vector places = load(links.to, vector);
+  const Vector low{_mm512_permutex2var_epi16(from[0].raw, places.raw, from[1].raw)};
   if constexpr (kCount == 2) {
     return low;
   } else {
-    const Vector high = kCount == 3 ? _mm512_permutexvar_epi16(lanes, from[2])
-                                    : _mm512_permutex2var_epi16(from[2], lanes, from.back());
-    return _mm512_mask_mov_epi16(low, _mm512_test_epi16_mask(lanes, all(2 * kVectorLanes)), high);
+    const Vector high{kCount == 3 ? _mm512_permutexvar_epi16(places.raw, from[2].raw)
+                                  : _mm512_permutex2var_epi16(from[2].raw, places.raw, from.back().raw)};
+    return hn::IfThenElse(hn::TestBit(places, all(2 * kWidth)), high, low);
   }
+#endif
 }
 
-BTLANG_AVX512_INLINE int least_lane(Vector lanes) {
-  const __m256i half = _mm256_min_epu16(_mm512_maskz_extracti64x4_epi64(0xF, lanes, 0),
-                                        _mm512_maskz_extracti64x4_epi64(0xF, lanes, 1));
-  return _mm_extract_epi16(
-      _mm_minpos_epu16(_mm_min_epu16(_mm256_castsi256_si128(half), _mm256_extracti128_si256(half, 1))), 0);
-}
-
-template <std::size_t kCellVectors, std::size_t kSegmentVectors, std::size_t kHomes>
+template <std::size_t kCellLanes, std::size_t kSegmentLanes, std::size_t kHomes>
 class Loop {
  public:
-  [[BTLANG_AVX512]] static void run(const Segments& segments, GroupStack& stack, bool counting, Tally& tally,
-                                    Work until) {
+  static void run(const Segments& segments, GroupStack& stack, bool counting, Tally& tally, Work until) {
     Tally local = tally;
     while (stack.end != stack.bottom && local.work < until) {
       Cells cells;
-      BTLANG_UNROLL for (std::size_t at = 0; at < kCellVectors; ++at) cells[at] =
+      BTLANG_UNROLL for (std::size_t at = 0; at < cells.size(); ++at) cells[at] =
           load(stack.cells[stack.end - 1], at);
       float share = stack.shares[--stack.end];
       bool consistent = true;
@@ -75,108 +84,105 @@ class Loop {
   }
 
  private:
-  using Cells = Vectors<kCellVectors>;
-  using PerSegment = Vectors<kSegmentVectors>;
+  using Cells = Vectors<kCellLanes>;
+  using PerSegment = Vectors<kSegmentLanes>;
 
-  static constexpr Work kWorkPerRound = 2 * kCellVectors * kSegmentVectors + 2 * kHomes;
+  static constexpr Work kWorkPerRound =
+      (kCellLanes * kSegmentLanes / 400 + 3 * kHomes) * (kWidth == 32 ? 1 : 5);
+  static constexpr unsigned kScoreBits = 11;
 
-  BTLANG_AVX512_INLINE static bool propagate(const Segments& segments, Cells& cells, Tally& tally) {
+  HWY_INLINE static bool propagate(const Segments& segments, Cells& cells, Tally& tally) {
     ++tally.nodes;
     while (true) {
       tally.work += kWorkPerRound;
-      Vector broken{};
+      Vector broken = hn::Zero(kTag);
       PerSegment banned;
       PerSegment last_places;
       study_segments(segments, cells, banned, last_places, broken);
-      const Vector changed = prune_cells(segments, cells, banned, last_places, broken);
-      if (_mm512_test_epi16_mask(broken, broken) != 0) return false;
-      if (_mm512_test_epi16_mask(changed, changed) == 0) return true;
+      const Vector removed = prune_cells(segments, cells, banned, last_places, broken);
+      if (any(broken)) return false;
+      if (!any(removed)) return true;
     }
   }
 
-  // Finds, for each segment, what its open cells may not take, and what it must hold in the one cell that
-  // can.
-  BTLANG_AVX512_INLINE static void study_segments(const Segments& segments, const Cells& cells,
-                                                  PerSegment& banned, PerSegment& last_places,
-                                                  Vector& broken) {
+  // Finds what each segment's open cells may not take, and what it must hold in the one cell that can.
+  HWY_INLINE static void study_segments(const Segments& segments, const Cells& cells, PerSegment& banned,
+                                        PerSegment& last_places, Vector& broken) {
     PerSegment present;
     PerSegment twice;
     PerSegment fixed;
-    BTLANG_UNROLL for (std::size_t at = 0; at < kSegmentVectors; ++at) {
-      const Vector first = gather(cells, segments.cells[0], at);
-      const Vector second = gather(cells, segments.cells[1], at);
-      const Vector third = gather(cells, segments.cells[2], at);
-      present[at] = first | second | third;
-      twice[at] = _mm512_ternarylogic_epi32(first, second, third, kMajority);
-      fixed[at] = _mm512_maskz_mov_epi16(is_single(first), first) |
-                  _mm512_maskz_mov_epi16(is_single(second), second) |
-                  _mm512_maskz_mov_epi16(is_single(third), third);
+    BTLANG_UNROLL for (std::size_t at = 0; at < present.size(); ++at) {
+      const Vector first = follow(segments.cells[0], at, cells);
+      const Vector second = follow(segments.cells[1], at, cells);
+      const Vector third = follow(segments.cells[2], at, cells);
+      present[at] = hn::Or3(first, second, third);
+      twice[at] = hn::OrAnd(first & second, first | second, third);
+      fixed[at] = hn::Or3(if_single(first), if_single(second), if_single(third));
     }
     PerSegment held;
-    BTLANG_UNROLL for (std::size_t at = 0; at < kSegmentVectors; ++at) {
+    BTLANG_UNROLL for (std::size_t at = 0; at < held.size(); ++at) {
       const Vector size = load(segments.sizes, at);
-      held[at] =
-          _mm512_mask_mov_epi16(fixed[at], _mm512_cmpeq_epi16_mask(sizes_of(present[at]), size), present[at]);
+      const Vector count = hn::PopulationCount(present[at]);
+      held[at] = hn::IfThenElse(count == size, present[at], fixed[at]);
       BTLANG_UNROLL for (std::size_t side = 0; side < Segments::kMostSides; ++side) {
         const Vector elsewhere =
-            gather(present, segments.mates[2 * side], at) | gather(present, segments.mates[2 * side + 1], at);
-        held[at] |= load(segments.needed[side], at) & ~elsewhere;
+            follow(segments.mates[2 * side], at, present) | follow(segments.mates[2 * side + 1], at, present);
+        held[at] |= hn::AndNot(elsewhere, load(segments.needed[side], at));
       }
-      broken |= (held[at] & ~present[at]) | _mm512_subs_epu16(size, sizes_of(present[at]));
+      broken = hn::Or3(broken, hn::AndNot(present[at], held[at]), hn::SaturatedSub(size, count));
     }
-    BTLANG_UNROLL for (std::size_t at = 0; at < kSegmentVectors; ++at) {
+    BTLANG_UNROLL for (std::size_t at = 0; at < held.size(); ++at) {
       const Vector size = load(segments.sizes, at);
-      Vector elsewhere{};
-      BTLANG_UNROLL for (const Row& mate : segments.mates) elsewhere |= gather(held, mate, at);
-      const __mmask32 full =
-          _mm512_mask_cmpeq_epi16_mask(_mm512_test_epi16_mask(size, size), sizes_of(held[at]), size);
-      banned[at] = elsewhere | fixed[at] | _mm512_maskz_mov_epi16(full, ~held[at]);
-      last_places[at] = held[at] & ~twice[at];
-      broken |= (elsewhere & held[at]) | _mm512_subs_epu16(sizes_of(held[at]), size);
+      const Vector count = hn::PopulationCount(held[at]);
+      Vector elsewhere = hn::Zero(kTag);
+      BTLANG_UNROLL for (const Links& mate : segments.mates) elsewhere |= follow(mate, at, held);
+      banned[at] = hn::Or3(elsewhere, fixed[at], hn::IfThenElseZero(count == size, present[at] ^ held[at]));
+      last_places[at] = hn::AndNot(twice[at], held[at]);
+      broken = hn::Or3(broken, elsewhere & held[at], hn::SaturatedSub(count, size));
     }
   }
 
   // Returns the values that it removed.
-  BTLANG_AVX512_INLINE static Vector prune_cells(const Segments& segments, Cells& cells,
-                                                 const PerSegment& banned, const PerSegment& last_places,
-                                                 Vector& broken) {
-    Vector changed{};
-    BTLANG_UNROLL for (std::size_t at = 0; at < kCellVectors; ++at) {
-      Vector unwanted{};
-      Vector needed{};
+  HWY_INLINE static Vector prune_cells(const Segments& segments, Cells& cells, const PerSegment& banned,
+                                       const PerSegment& last_places, Vector& broken) {
+    const Vector none = hn::Zero(kTag);
+    Vector removed = none;
+    BTLANG_UNROLL for (std::size_t at = 0; at < cells.size(); ++at) {
+      Vector unwanted = none;
+      Vector needed = none;
       BTLANG_UNROLL for (std::size_t home = 0; home < kHomes; ++home) {
-        unwanted |= gather(banned, segments.homes[home], at);
-        needed |= gather(last_places, segments.homes[home], at);
+        unwanted |= follow(segments.homes[home], at, banned);
+        needed |= follow(segments.homes[home], at, last_places);
       }
       const Vector before = cells[at];
       needed &= before;
-      const Vector kept = before & ~_mm512_maskz_mov_epi16(~is_single(before), unwanted);
-      cells[at] = _mm512_mask_mov_epi16(kept, _mm512_test_epi16_mask(needed, needed), needed);
-      broken |= without_least(needed) |
-                _mm512_maskz_mov_epi16(_mm512_testn_epi16_mask(cells[at], cells[at]), before);
-      changed |= before ^ cells[at];
+      cells[at] = hn::IfThenElse(needed == none,
+                                 hn::AndNot(hn::IfThenZeroElse(is_single(before), unwanted), before), needed);
+      broken = hn::Or3(broken, without_least(needed), hn::IfThenElseZero(cells[at] == none, before));
+      removed |= before ^ cells[at];
     }
-    return changed;
+    return removed;
   }
 
-  // Gives the best open cell its least value, and stacks the rest. False at a solution, which it stacks
+  // Gives the best open cell its least value and stacks the rest. False at a solution, which it stacks
   // instead.
-  BTLANG_AVX512_INLINE static bool branch(const Segments& segments, Cells& cells, float& share,
-                                          GroupStack& stack) {
+  HWY_INLINE static bool branch(const Segments& segments, Cells& cells, float& share, GroupStack& stack) {
     const Cells ranks = rank_cells(segments, cells);
     Vector least = ranks[0];
-    BTLANG_UNROLL for (std::size_t at = 1; at < kCellVectors; ++at) least =
-        _mm512_min_epu16(least, ranks[at]);
-    const int best = least_lane(least);
-    const int ways = (best >> kScoreBits) + 2;
+    BTLANG_UNROLL for (const Vector rank : ranks) least = hn::Min(least, rank);
+    least = hn::MinOfLanes(kTag, least);
+    const unsigned ways = (hn::GetLane(least) >> kScoreBits) + 2;
     const bool solved = ways > 16;
-    std::uint32_t allowed = solved ? 0 : UINT32_MAX;
-    BTLANG_UNROLL for (std::size_t at = 0; at < kCellVectors; ++at) {
-      const std::uint32_t equal = _mm512_cmpeq_epi16_mask(ranks[at], all(best)) & allowed;
-      allowed &= equal == 0 ? UINT32_MAX : 0;
-      const Vector rest = _mm512_mask_mov_epi16(cells[at], equal & -equal, without_least(cells[at]));
-      _mm512_store_si512(&stack.cells[stack.end][at * kVectorLanes], rest);
-      cells[at] = _mm512_mask_mov_epi16(cells[at], equal & -equal, cells[at] ^ rest);
+    Vector chosen = all(UINT16_MAX);
+    BTLANG_UNROLL for (std::size_t at = 0; at < cells.size(); ++at) {
+      chosen = hn::Min(chosen, hn::IfThenElse(ranks[at] == least, hn::Iota(kTag, at * kWidth), chosen));
+    }
+    chosen = hn::MinOfLanes(kTag, chosen) | all(solved ? UINT16_MAX : 0);
+    BTLANG_UNROLL for (std::size_t at = 0; at < cells.size(); ++at) {
+      const hn::Mask<Tag> here = hn::Iota(kTag, at * kWidth) == chosen;
+      const Vector rest = hn::IfThenElse(here, without_least(cells[at]), cells[at]);
+      hn::Store(rest, kTag, &stack.cells[stack.end][at * kWidth]);
+      cells[at] ^= hn::IfThenElseZero(here, rest);
     }
     if (solved) return false;
     const float whole = std::exchange(share, share / static_cast<float>(ways));
@@ -184,60 +190,26 @@ class Loop {
     return true;
   }
 
-  static constexpr int kScoreBits = 11;
-
-  // Fewest values first, and then most left to decide in its groups. Fixed cells wrap around to come last.
-  BTLANG_AVX512_INLINE static Cells rank_cells(const Segments& segments, const Cells& cells) {
-    static const int mode = getenv("MODE") ? atoi(getenv("MODE")) : 0;
-    static const Row table = [] {
-      Row r{};
-      const char* t = getenv("TAB") ? getenv("TAB") : "0011111111";
-      for (int i = 0; t[i]; ++i) r[i] = t[i] - '0';
-      return r;
-    }();
-    Cells weights;
-    BTLANG_UNROLL for (std::size_t at = 0; at < kCellVectors; ++at) weights[at] =
-        _mm512_permutexvar_epi16(sizes_of(cells[at]), load(table, 0));
-    PerSegment own{};
-    BTLANG_UNROLL for (std::size_t at = 0; at < kSegmentVectors; ++at) {
-      if (mode >= 1) {
-        Vector any{};
-        BTLANG_UNROLL for (const Row& cell : segments.cells) {
-          const Vector m = gather(cells, cell, at);
-          any |= _mm512_maskz_mov_epi16(~is_single(m), m);
-        }
-        own[at] = any;
-        continue;
-      }
-      BTLANG_UNROLL for (const Row& cell : segments.cells) own[at] =
-          _mm512_add_epi16(own[at], gather(weights, cell, at));
+  // Fewest values first, and then most open cells in its groups. Fixed cells wrap around to come last.
+  HWY_INLINE static Cells rank_cells(const Segments& segments, const Cells& cells) {
+    Cells open;
+    BTLANG_UNROLL for (std::size_t at = 0; at < cells.size(); ++at) open[at] =
+        hn::Min(without_least(cells[at]), all(1));
+    PerSegment inside;
+    BTLANG_UNROLL for (std::size_t at = 0; at < inside.size(); ++at) {
+      inside[at] = hn::Zero(kTag);
+      BTLANG_UNROLL for (const Links& cell : segments.cells) inside[at] += follow(cell, at, open);
     }
-    PerSegment around{};
-    BTLANG_UNROLL for (std::size_t at = 0; at < kSegmentVectors; ++at) {
-      if (mode == 2) {
-        BTLANG_UNROLL for (const Row& mate : segments.mates) around[at] =
-            _mm512_add_epi16(around[at], sizes_of(own[at] & gather(own, mate, at)));
-        continue;
-      }
-      BTLANG_UNROLL for (const Row& mate : segments.mates) around[at] =
-          _mm512_add_epi16(around[at], gather(own, mate, at));
+    PerSegment around;
+    BTLANG_UNROLL for (std::size_t at = 0; at < around.size(); ++at) {
+      around[at] = hn::Zero(kTag);
+      BTLANG_UNROLL for (const Links& mate : segments.mates) around[at] += follow(mate, at, inside);
     }
     Cells ranks;
-    BTLANG_UNROLL for (std::size_t at = 0; at < kCellVectors; ++at) {
-      ranks[at] =
-          _mm512_sub_epi16(_mm512_slli_epi16(sizes_of(cells[at]), kScoreBits), all((1 << kScoreBits) + 1));
-      BTLANG_UNROLL for (std::size_t home = 0; home < kHomes; ++home) {
-        if (mode == 1) {
-          for (const Row& mate : segments.mates) {
-            PerSegment theirs;
-            for (std::size_t s = 0; s < kSegmentVectors; ++s) theirs[s] = gather(own, mate, s);
-            ranks[at] =
-                _mm512_sub_epi16(ranks[at], sizes_of(cells[at] & gather(theirs, segments.homes[home], at)));
-          }
-          continue;
-        }
-        ranks[at] = _mm512_sub_epi16(ranks[at], gather(around, segments.homes[home], at));
-      }
+    BTLANG_UNROLL for (std::size_t at = 0; at < cells.size(); ++at) {
+      ranks[at] = hn::ShiftLeft<kScoreBits>(hn::PopulationCount(cells[at])) - all((1U << kScoreBits) + 1);
+      BTLANG_UNROLL for (std::size_t home = 0; home < kHomes; ++home) ranks[at] -=
+          follow(segments.homes[home], at, around);
     }
     return ranks;
   }
@@ -245,21 +217,24 @@ class Loop {
 
 }  // namespace
 
-GroupLoop group_loop_for(const Segments& segments, InstructionSet set) {
-  if (set < InstructionSet::Avx512) return nullptr;
-  if (segments.cell_count >= 3 * kVectorLanes) return Loop<4, 4, 4>::run;
-  if (segments.segment_count >= 2 * kVectorLanes) return Loop<3, 4, 4>::run;
-  return segments.most_homes <= 2 ? Loop<3, 2, 2>::run : Loop<3, 2, 4>::run;
+GroupLoop prepare_loop(Segments& segments) {
+  if (HWY_TARGET == HWY_AVX2) segments.plan_shuffles();
+  if (segments.cell_count >= 96 || segments.segment_count >= 64) return Loop<128, 128, 4>::run;
+  return segments.most_homes <= 2 ? Loop<96, 64, 2>::run : Loop<96, 64, 4>::run;
+}
+#else
+GroupLoop prepare_loop(Segments& /*segments*/) { return nullptr; }
+#endif
+
+}  // namespace btlang::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace btlang {
+
+GroupLoop prepare_group_loop(Segments& segments, InstructionSet set) {
+  return BTLANG_FOR_INSTRUCTION_SET(set, prepare_loop)(segments);
 }
 
 }  // namespace btlang
-
-#else
-
-namespace btlang {
-
-GroupLoop group_loop_for(const Segments& /*segments*/, InstructionSet /*set*/) { return nullptr; }
-
-}  // namespace btlang
-
 #endif

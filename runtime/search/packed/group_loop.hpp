@@ -19,7 +19,7 @@ struct GroupStack {
 using GroupLoop = void (*)(const Segments& segments, GroupStack& stack, bool counting, Tally& tally,
                            Work until);
 
-// Null unless the instruction set can move 16-bit lanes freely.
-GroupLoop group_loop_for(const Segments& segments, InstructionSet set);
+// Null if the instruction set has none. It adds to the segments what the loop needs.
+GroupLoop prepare_group_loop(Segments& segments, InstructionSet set);
 
 }  // namespace btlang

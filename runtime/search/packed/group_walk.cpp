@@ -75,8 +75,8 @@ class GroupWalk final : public Walk {
 }  // namespace
 
 std::unique_ptr<Walk> make_group_walk(const Problem& problem, InstructionSet set) {
-  const std::optional<Segments> segments = segments_of(problem);
-  const GroupLoop loop = segments ? group_loop_for(*segments, set) : nullptr;
+  std::optional<Segments> segments = segments_of(problem);
+  const GroupLoop loop = segments ? prepare_group_loop(*segments, set) : nullptr;
   return loop == nullptr ? nullptr
                          : std::make_unique<GroupWalk>(*segments, loop, problem.model->variables.size());
 }

@@ -133,9 +133,12 @@ void run_rounds(LaneStacks& stacks, std::uint64_t rounds, Tally& tally) {
       }
       stepper.open(node, child_state, narrowest);
       local.nodes[child] = node;
-      solutions += count == stepper.closed() ? 1 : 0;
-      failures += count == 0 ? 1 : 0;
-      strand.end = child + (count - 1 < stepper.closed() - 1 ? 1 : 0);
+      // As comparisons, the compiler would make these two into branches.
+      const std::uint32_t solved = (count + 1) >> (kLaneBits - stepper.choice_bits());
+      const std::uint32_t failed = (count - 1) >> 31U;
+      solutions += solved;
+      failures += failed;
+      strand.end = child + 1 - solved - failed;
       if (HWY_UNLIKELY(strand.end == strand.bottom)) ended = true;
     }
   }

@@ -20,18 +20,35 @@ struct Segments {
   static constexpr std::size_t kMatesPerSide = 2;
   static constexpr std::size_t kMostHomes = 4;
 
-  // A number for each cell, or for each segment. The lane after the last is empty, and stands for none.
+  static constexpr std::size_t kShuffleLanes = 16;
+
+  // A number for each cell, or for each segment.
   struct alignas(64) Row : std::array<std::uint16_t, kMostLanes> {};
+
+  // Moves some of the 8 lanes from `first_lane` into place.
+  struct Shuffle {
+    std::array<std::uint16_t, kShuffleLanes> bytes;
+    std::size_t first_lane;
+  };
+
+  // For each cell a segment, or the like. The lane after the last is always empty, and stands for none.
+  struct Links {
+    Row to;
+    // The same for each 16 lanes, for an instruction set that only shuffles within 16 bytes.
+    std::array<std::vector<Shuffle>, kMostLanes / kShuffleLanes> shuffles;
+  };
+
+  void plan_shuffles();
 
   // For each cell: its values from `base`, and the segments that it lies in.
   Row domains{};
-  std::array<Row, kMostHomes> homes{};
+  std::array<Links, kMostHomes> homes{};
 
   // For each segment: its cells, and for each group that it is a side of, the other segments and the values
   // that the group needs.
   Row sizes{};
-  std::array<Row, kMostCells> cells{};
-  std::array<Row, kMostSides * kMatesPerSide> mates{};
+  std::array<Links, kMostCells> cells{};
+  std::array<Links, kMostSides * kMatesPerSide> mates{};
   std::array<Row, kMostSides> needed{};
 
   Int base = 0;
