@@ -61,7 +61,7 @@ def main() -> int:
         path = (options.keep or Path(scratch)) / "reading.fzn"
         with path.open("w") as file:
             file.writelines(f"{item}\n" for item in items(GROUPS_PER_MEGABYTE * options.megabytes, random.Random(1)))
-        print(f"{path.stat().st_size / 1e6:.0f} MB")
+        print(f"{os.path.getsize(path) / 1e6:.0f} MB")
         costs = {name: measure(solvers[name].command(path, [])) for name in ("chuffed", "btlang")}
     for name, (seconds, megabytes) in costs.items():
         print(f"{name:10}{seconds:7.2f} s{megabytes:7.0f} MB")

@@ -147,7 +147,7 @@ class Survey:
     def compare(self, row: Row) -> tuple[Result, Result] | None:
         theirs = self.result(row, self.peer, ["-f"], PEER_SECONDS)
         if theirs is None or self.options.peer_only:
-            return theirs and (theirs, theirs)
+            return None if theirs is None else (theirs, theirs)
         ours = self.result(row, self.ours, [] if self.options.stated else ["-f"], self.options.limit)
         if ours is None:
             return None

@@ -1,0 +1,4 @@
+include "fzn_disjunctive.mzn";
+
+predicate fzn_disjunctive_opt(array[int] of var opt int: s, array[int] of var int: d) =
+  fzn_disjunctive([deopt(start) | start in s], [occurs(s[i]) * d[i] | i in index_set(s)]);

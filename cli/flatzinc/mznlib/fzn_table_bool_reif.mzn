@@ -1,0 +1,4 @@
+predicate btlang_table_bool_reif(array[int] of var bool: x, array[int] of bool: rows, var bool: b);
+
+predicate fzn_table_bool_reif(array[int] of var bool: x, array[int, int] of bool: t, var bool: b) =
+  if length(x) = 0 then b = (card(index_set_1of2(t)) > 0) else btlang_table_bool_reif(x, array1d(t), b) endif;

@@ -1,0 +1,199 @@
+"""Runs small models through the real minizinc, and FlatZinc through fzn-btlang."""
+import os
+import re
+import select
+import signal
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+BUILD = Path(os.environ["BTLANG_BUILD"])
+SOLVER = ["--solver", str(BUILD / "btlang.msc")]
+SEPARATOR = "----------\n"
+COMPLETE = "==========\n"
+UNSATISFIABLE = "=====UNSATISFIABLE=====\n"
+UNKNOWN = "=====UNKNOWN=====\n"
+# Finding a first ruler is easy, and proving one best takes far longer than any test waits.
+RULER = """include "all_different.mzn"; array[1..24] of var 0..2000: mark;
+  constraint forall(i in 2..24)(mark[i-1] < mark[i]);
+  constraint all_different([mark[j] - mark[i] | i, j in 1..24 where i < j]);
+  solve :: int_search(mark, input_order, indomain_min) minimize mark[24];"""
+
+
+def run(command, text, suffix, **options):
+    with tempfile.NamedTemporaryFile("w", suffix=suffix) as file:
+        file.write(text)
+        file.flush()
+        return subprocess.run([*command, file.name], capture_output=True, text=True, timeout=60, **options)
+
+
+def minizinc(model, *flags):
+    done = run(["minizinc", *SOLVER, *flags], model, ".mzn")
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def flatten(model):
+    return minizinc(model, "-c", "--output-fzn-to-stdout", "--no-output-ozn")
+
+
+def flatzinc(text, *flags):
+    return run([BUILD / "fzn-btlang", *flags], text, ".fzn")
+
+
+def all_solutions(model, *flags):
+    *solutions, status = minizinc(model, "-a", *flags).split(SEPARATOR)
+    assert status == (COMPLETE if solutions else UNSATISFIABLE), status
+    return sorted(solutions)
+
+
+class Globals(unittest.TestCase):
+    def check(self, predicate, declarations, constraint, meaning=None):
+        """The constraint reaches the solver as `predicate`, and has the solutions of MiniZinc's own definition."""
+        def model(text):
+            return f'include "globals.mzn"; {declarations}; constraint {text};'
+
+        self.assertRegex(flatten(model(constraint)), f"constraint {predicate}\\(")
+        expected = all_solutions(model(meaning or constraint), "-G", "std")
+        self.assertTrue(expected)
+        self.assertEqual(all_solutions(model(constraint), "--non-unique"), expected)
+
+    def test_all_different(self):
+        variables = "array[1..3] of var 0..3: x"
+        self.check("fzn_all_different_int", variables, "all_different(x)")
+        self.check("btlang_all_different_except", variables, "all_different_except_0(x)")
+        self.check("btlang_all_different_except", variables, "all_different_except(x, {1, 3, 9})")
+
+    def test_circuits_on_any_keys(self):
+        self.check("btlang_circuit", "array[3..6] of var 2..7: x", "circuit(x)")
+        self.check("btlang_subcircuit", "array[0..3] of var 0..3: x", "subcircuit(x)")
+        self.assertEqual(all_solutions('include "circuit.mzn"; array[1..1] of var 1..1: x; constraint circuit(x);'), [])
+
+    def test_inverse_on_any_keys(self):
+        self.check("btlang_inverse", "array[0..2] of var 0..9: f; array[5..7] of var 0..9: g", "inverse(f, g)")
+
+    def test_tables(self):
+        self.check("btlang_table_int", "var 0..3: x; var 0..3: y", "table([x, y], [|1, 2|3, 0|1, 2|7, 1|])")
+        self.check("btlang_table_bool", "var bool: p; var bool: q", "table([p, q], [|true, false|false, true|])")
+
+    def test_regular(self):
+        word = "array[1..4] of var 0..4: x"
+        self.check("btlang_regular", word, "regular(x, 3, 2, [|1, 2|3, 0|1, 3|], 1, {1, 3})")
+        self.check("btlang_regular", word, "regular(x, 2, 3..4, array2d(1..2, 3..4, [1, 2, 1, 0]), 2, {1})")
+
+    def test_tasks_of_length_zero(self):
+        tasks = "array[1..3] of var 0..2: s; array[1..3] of var 0..2: d"
+        self.check("fzn_disjunctive", tasks, "disjunctive(s, d)")
+        self.check("fzn_disjunctive", tasks, "disjunctive_strict(s, d)")
+        self.check("fzn_cumulative", tasks + "; var 0..2: r; var -1..3: b", "cumulative(s, [d[1], 2, 0], [2, r, 9], b)")
+
+    def test_optional_tasks(self):
+        tasks = "array[1..3] of var opt 0..3: s; var 0..2: d"
+        self.check("fzn_disjunctive", tasks, "disjunctive(s, [d, 2, 1])")
+        self.check("fzn_disjunctive", tasks, "disjunctive(s, [d + 1, 2, 1])")
+        self.check("fzn_cumulative", tasks, "cumulative(s, [d, 2, 2], [1, 1, 2], 2)")
+
+    def test_connected(self):
+        graph = "array[1..4] of var bool: n; array[1..4] of var bool: e"
+        self.check("btlang_connected", graph, "connected([1, 2, 3, 3], [2, 3, 1, 4], n, e)")
+
+    def test_conditional_values(self):
+        self.check("fzn_if_then_else_var_int", "var 0..3: x; var -1..2: y; var 0..4: z",
+                   "z = if x > 2 then y elseif y != 0 then x div y else 4 endif")
+
+    def test_under_reification(self):
+        variables = "array[1..3] of var 1..3: x; var bool: b"
+        self.check("array_bool_and", variables, "b <-> all_different(x)")
+        self.check("btlang_table_int_reif", variables, "b <-> table(x, [|1, 2, 3|2, 2, 2|])",
+                   "b <-> (x = [1, 2, 3] \\/ x = [2, 2, 2])")
+        self.check("btlang_circuit_reif", variables, "b <-> circuit(x)", "b <-> (x = [2, 3, 1] \\/ x = [3, 1, 2])")
+        self.check("btlang_regular_reif", variables, "b <-> regular(x, 1, 2, [|1, 1|], 1, {1})", "b <-> max(x) < 3")
+
+    def test_set_variables(self):
+        self.assertEqual(len(all_solutions("var set of 1..4: s; constraint card(s) = 2 /\\ 1 in s;", "--non-unique")), 3)
+
+
+class Protocol(unittest.TestCase):
+    def test_prints_each_kind_of_output(self):
+        text = """var -2..-2: x :: output_var; var bool: b :: output_var = true;
+          array [1..2] of var int: a :: output_array([0..0, 3..4]) = [x, 7];
+          array [1..0] of var bool: none :: output_array([1..0]) = []; solve satisfy;"""
+        expected = "x = -2;\nb = true;\na = array2d(0..0, 3..4, [-2, 7]);\nnone = array1d(1..0, []);\n"
+        self.assertEqual(flatzinc(text).stdout, expected + SEPARATOR)
+
+    def test_lists_as_many_as_asked(self):
+        text = "var 1..3: x :: output_var; solve satisfy;"
+        for flags, count, complete in [([], 1, False), (["-n", "2"], 2, False), (["-n", "9"], 3, True), (["-a"], 3, True)]:
+            output = flatzinc(text, *flags).stdout
+            self.assertEqual((output.count(SEPARATOR), output.endswith(COMPLETE)), (count, complete), flags)
+
+    def test_follows_the_search_annotation(self):
+        model = """var 1..3: x; var 1..3: y; constraint x != y; output ["\\(x)\\(y)"];
+          solve :: seq_search([int_search([y], input_order, indomain_max), int_search([x], input_order, indomain_min)]) satisfy;"""
+        self.assertEqual(re.findall(r"\d+", minizinc(model, "-a")), ["13", "23", "12", "32", "21", "31"])
+
+    def test_prints_only_the_optimum_unless_asked(self):
+        text = """var 1..9: x :: output_var; var 1..9: y; constraint int_lt(x, y);
+          solve :: int_search([x], input_order, indomain_min, complete) maximize x;"""
+        self.assertEqual(flatzinc(text).stdout, "x = 8;\n" + SEPARATOR + COMPLETE)
+        for flag in ("-a", "-i"):
+            values = [int(value) for value in re.findall(r"\d+", flatzinc(text, flag).stdout)]
+            self.assertEqual((values[0], values[-1], values), (1, 8, sorted(set(values))))
+
+    def test_takes_every_standard_flag(self):
+        output = minizinc("var 1..9: x; solve maximize x;", "-f", "-i", "-p", "2", "-r", "7", "-s", "-t", "9000")
+        self.assertIn("x = 9;\n" + SEPARATOR + COMPLETE, output)
+        self.assertRegex(output, r"%%%mzn-stat: nodes=\d+")
+
+    def test_a_time_limit_prints_the_best_so_far(self):
+        self.assertRegex(flatzinc(flatten(RULER), "-t", "1000").stdout, f"^mark = .*\n{SEPARATOR}$")
+
+    def test_a_signal_ends_the_search_cleanly(self):
+        with tempfile.NamedTemporaryFile("w", suffix=".fzn") as file:
+            file.write(flatten(RULER))
+            file.flush()
+            for sent in (signal.SIGINT, signal.SIGTERM):
+                with subprocess.Popen([BUILD / "fzn-btlang", "-i", file.name], stdout=subprocess.PIPE, text=True) as process:
+                    printed_in_time = select.select([process.stdout], [], [], 30)[0]
+                    process.send_signal(sent)
+                    self.assertTrue(process.communicate(timeout=30)[0].endswith(SEPARATOR))
+                    self.assertTrue(printed_in_time)
+                    self.assertEqual(process.returncode, 0)
+
+    def test_bad_input_is_an_error(self):
+        done = run(["minizinc", *SOLVER], "var 0.0..1.0: share; constraint share * share > 0.5;", ".mzn")
+        self.assertNotEqual(done.returncode, 0)
+        self.assertRegex(done.stderr, r"\.fzn:\d+: error: 'share' is a float variable")
+
+    def test_works_once_installed(self):
+        with tempfile.TemporaryDirectory() as prefix:
+            script = BUILD / "cli" / "flatzinc" / "cmake_install.cmake"
+            subprocess.run(["cmake", f"-DCMAKE_INSTALL_PREFIX={prefix}", "-P", script], check=True, capture_output=True)
+            environment = {**os.environ, "MZN_SOLVER_PATH": f"{prefix}/share/minizinc/solvers"}
+            model = "var set of 1..2: s; constraint card(s) = 2;"
+            done = run(["minizinc", "--solver", "btlang"], model, ".mzn", env=environment)
+            self.assertEqual(done.stdout, "s = 1..2;\n" + SEPARATOR, done.stderr)
+
+
+class UnboundedIntegers(unittest.TestCase):
+    def test_an_optimum_is_proved_where_the_objective_bounds_the_rest(self):
+        model = "var int: x; var int: y; constraint x >= 1 /\\ y >= 2 /\\ x * y >= 12; solve minimize 4 * x + 3 * y;"
+        self.assertEqual(minizinc(model), "x = 3;\ny = 4;\n" + SEPARATOR + COMPLETE)
+
+    def test_a_large_solution_is_found(self):
+        model = "var int: x; var bool: b; constraint b -> x = 5000000000; constraint not b -> x = 5000000000;"
+        self.assertIn("x = 5000000000;", minizinc(model))
+
+    def test_no_optimum_is_claimed_for_an_unbounded_objective(self):
+        done = flatzinc("var int: x :: output_var; solve :: int_search([x], input_order, indomain_max, complete) maximize x;")
+        self.assertTrue(done.stdout.endswith(SEPARATOR))
+        self.assertIn("no bounds", done.stderr)
+
+    def test_a_solution_beyond_64_bits_is_not_called_impossible(self):
+        text = "var int: x; constraint int_lin_le([-1, 4611686018427387904], [x, 4], 0); solve satisfy;"
+        self.assertEqual(flatzinc(text).stdout, UNKNOWN)
+
+
+if __name__ == "__main__":
+    unittest.main()
