@@ -27,6 +27,11 @@ bool Race::uses_plain() const {
          (engines_->tuning().use != Tuning::Use::LearningOnly && !request_->wants_core);
 }
 
+bool Race::visits_all() const {
+  return (request_->goal == Goal::Count || request_->goal == Goal::All) &&
+         (!request_->optimise || engines_->model().objectives.empty());
+}
+
 bool Race::is_over() const {
   return over_.load(std::memory_order_relaxed) || (request_->stop != nullptr && request_->stop->raised()) ||
          ledger_->work + work_.load(std::memory_order_relaxed) >= request_->work_limit;
@@ -60,7 +65,9 @@ void Race::start(Runner& runner) {
 }
 
 void Race::run_with_learning() {
-  const unsigned lanes = request_->wants_core ? 1 : std::clamp(request_->threads, 1U, kMostLanes);
+  // Counting and listing spread the plain search itself over the threads.
+  const unsigned lanes =
+      request_->wants_core || visits_all() ? 1 : std::clamp(request_->threads, 1U, kMostLanes);
   engines_->prepare_learning(lanes, request_->stop);
   if (engines_->learning(0) == nullptr) return end(Outcome::Exhausted, nullptr);
   learners_.resize(lanes);
@@ -94,16 +101,14 @@ double Race::plain_weight() const {
   const double share = plain_.search->share_done().value_or(0);
   const double left = static_cast<double>(plain_.search->work()) * (1 - share) / std::max(share, 1e-18);
   const double rounds_left = left / static_cast<double>(work_ + 10 * kMillisecondOfWork);
-  const bool counting =
-      request_->goal == Goal::Count && (!request_->optimise || engines_->model().objectives.empty());
+  const bool counting = visits_all();
   const double least = counting ? 6 : threaded_ ? 0.5 : KNOB("PL", 0.1);
   return std::clamp(KNOB("PK", 20) / std::max(rounds_left, 1e-9), least, counting ? 30 : KNOB("PH", 3));
 }
 
 void Race::run_lane(std::span<Runner* const> runners, Work until) {
-  const bool for_the_chosen = chosen_ != nullptr;
-  while (!is_over() && work_.load(std::memory_order_relaxed) < until &&
-         (for_the_chosen || chosen_ == nullptr)) {
+  const auto is_needed = [&] { return chosen_ == nullptr || (runners.size() == 1 && runners[0] == chosen_); };
+  while (!is_over() && work_.load(std::memory_order_relaxed) < until && is_needed()) {
     Runner& runner = **std::ranges::min_element(runners, {}, &Runner::turn);
     const Work before = runner.search->work();
     // Turns lengthen as the race does, so that each search runs from a warm cache.
@@ -157,7 +162,7 @@ void Race::report() {
   Progress progress{.statistics = ledger_->statistics};
   add(progress.statistics, plain_statistics_);
   for (const Statistics& part : learner_statistics_) add(progress.statistics, part);
-  if (request_->goal == Goal::Count || request_->goal == Goal::All) progress.share_done = share_done_;
+  if (visits_all()) progress.share_done = share_done_;
   referee_->describe(progress);
   listener_->progress(progress);
 }

@@ -64,6 +64,7 @@ class Race {
   [[nodiscard]] bool uses_plain() const;
 
  private:
+  [[nodiscard]] bool visits_all() const;
   [[nodiscard]] bool is_over() const;
   [[nodiscard]] double plain_weight() const;
   void start(Runner& runner);
