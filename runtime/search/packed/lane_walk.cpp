@@ -154,7 +154,7 @@ class LaneWalk final : public Walk {
   void run_loop(Tally& tally, Work until) {
     const std::size_t wanted = counting_ ? strand_limit_ : 1;
     while (strands_.size() < wanted && give_strand(*this)) tally.work += 50;
-    const Work per_step = (counting_ ? 1 : 12) + lanes_->lines * (set_ == InstructionSet::Portable ? 16 : 2);
+    const Work per_step = (counting_ ? 3 : 14) + lanes_->lines * (set_ == InstructionSet::Portable ? 16 : 2);
     const std::uint64_t rounds = strands_.size() < wanted
                                      ? kRoundsWhileSpreading
                                      : (until - std::min(until, tally.work)) / (per_step * wanted) + 1;

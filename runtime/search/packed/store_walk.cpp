@@ -4,6 +4,9 @@ namespace btlang {
 namespace {
 
 constexpr Work kWorkPerNode = 40;
+constexpr std::uint64_t kFirstPatience = 50;
+// A walk that expects to take longer than this loses nothing by starting again.
+constexpr double kHopelessWork = 1e12;
 
 }  // namespace
 
@@ -18,13 +21,34 @@ void StoreWalk::take_job(const Job& job) {
   brancher_.begin(*job.request, job.counting);
   frames_.clear();
   handed_over_ = 0;
+  failures_left_ = 0;
 }
 
 void StoreWalk::start(const Job& job, std::span<const Range> cube) {
   take_job(job);
-  cursor_ = 0;
+  const Request& request = *job.request;
+  const bool wants_few = !job.counting && request.goal != Goal::All && request.order == SearchOrder::Free;
+  patience_ = kFirstPatience;
+  failures_left_ = wants_few ? patience_ : 0;
+  cube_.assign(cube.begin(), cube.end());
+  enter_root();
+}
+
+void StoreWalk::enter_root() {
+  frames_.clear();
+  cursor_ = {};
   share_ = 1;
-  next_ = store_.restart(job.clues, cube) ? Next::Propagate : Next::Backtrack;
+  started_at_ = store_.work();
+  next_ = store_.restart(job_->clues, cube_) ? Next::Propagate : Next::Backtrack;
+}
+
+// An early wrong choice can bury the walk in a subtree without solutions.
+void StoreWalk::restart_if_hopeless() {
+  patience_ += patience_ / 4;
+  failures_left_ = patience_;
+  if (static_cast<double>(store_.work() - started_at_) < kHopelessWork * (1 - share_left())) return;
+  brancher_.vary();
+  enter_root();
 }
 
 Outcome StoreWalk::run(Tally& tally, Work until) {
@@ -53,6 +77,7 @@ Outcome StoreWalk::descend(Tally& tally, Work until) {
       if (within_limits) brancher_.learn_from_failure();
       ++tally.failures;
       next_ = Next::Backtrack;
+      if (failures_left_ != 0 && --failures_left_ == 0) restart_if_hopeless();
     } else if (const auto choice = brancher_.choose(cursor_)) {
       frames_.push_back({choice->first, share_ * (1 - choice->share), cursor_, choice->only_needs_one});
       share_ *= choice->share;
@@ -60,6 +85,7 @@ Outcome StoreWalk::descend(Tally& tally, Work until) {
       if (!store_.keep(choice->first)) next_ = Next::Backtrack;
     } else {
       ++tally.solutions;
+      failures_left_ = 0;
       demands_at_solution_ = job_->demands;
       next_ = Next::LeaveSolution;
       if (!job_->counting) break;

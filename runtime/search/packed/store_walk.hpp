@@ -26,11 +26,13 @@ class StoreWalk final : public Walk {
   struct Frame {
     Range tried;
     double share = 0;  // That of the second branch.
-    Brancher::Cursor cursor = 0;
+    Brancher::Cursor cursor;
     bool only_needs_one = false;
   };
 
   void take_job(const Job& job);
+  void enter_root();
+  void restart_if_hopeless();
   Outcome descend(Tally& tally, Work until);
   void enter_second_branch(const Frame& frame);
   void leave_solution();
@@ -43,8 +45,14 @@ class StoreWalk final : public Walk {
   Next next_ = Next::Backtrack;
   std::vector<Frame> frames_;    // Frame k was pushed from depth k + 1 of the store.
   std::size_t handed_over_ = 0;  // The first frames, whose second branches are no longer this walk's.
-  Brancher::Cursor cursor_ = 0;
+  Brancher::Cursor cursor_;
   double share_ = 0;  // That of the current node.
+
+  // Until its first solution, a walk that looks for only a few may start again.
+  Cube cube_;
+  Work started_at_ = 0;
+  std::uint64_t patience_ = 0;
+  std::uint64_t failures_left_ = 0;  // Until it next considers that. 0 for never.
 
   std::vector<Int> solution_;
   std::uint64_t demands_at_solution_ = 0;

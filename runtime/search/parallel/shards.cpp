@@ -4,7 +4,7 @@
 #include <tuple>
 
 #include "runtime/model/hash.hpp"
-#include "runtime/search/packed/brancher.hpp"
+#include "runtime/search/packed/questions.hpp"
 
 namespace btlang {
 namespace {
@@ -20,7 +20,7 @@ constexpr std::size_t kMostSplitsPerCube = 4;
 class Split {
  public:
   Split(const Problem& problem, std::span<const Clue> clues)
-      : store_(problem), brancher_(store_), clues_(clues) {}
+      : store_(problem), questions_(store_), clues_(clues) {}
 
   void grow_to(std::size_t cubes, const StopFlag* stop) {
     for (std::size_t splits = 0; splits < kMostSplitsPerCube * cubes; ++splits) {
@@ -59,8 +59,7 @@ class Split {
                             ? store_.propagate(store_.work() + kMostWorkPerCube)
                             : State::Failed;
     if (state == State::Paused) return;
-    const std::vector<Range> ways =
-        state == State::Stable ? brancher_.divide(kMostWays) : std::vector<Range>();
+    const std::vector<Range> ways = state == State::Stable ? answers() : std::vector<Range>();
     if (state == State::Stable && ways.empty()) return;
     nodes_[node].is_leaf = false;
     leaves_ = leaves_ + ways.size() - 1;
@@ -71,10 +70,38 @@ class Split {
     }
   }
 
+  // Ranges that share out the store's solutions. None if the decision variables are fixed.
+  std::vector<Range> answers() {
+    using Kind = Questions::Question::Kind;
+    Questions::Cursor cursor;
+    const Questions::Question question = questions_.about_decisions(cursor);
+    std::vector<Range> ways;
+    if (question.kind != Kind::Value) {
+      while (question.kind != Kind::None && ways.size() < question.ways)
+        ways.push_back(questions_.answer(question, ways.size()));
+      return ways;
+    }
+    const std::uint32_t variable = question.subject;
+    if (question.ways <= kMostWays) {
+      store_.for_each_value({Var::at(variable)}, [&](Int value) {
+        ways.push_back({variable, value, value});
+        return true;
+      });
+      return ways;
+    }
+    const Wide least = store_.least(variable);
+    const auto edge = [&](Wide part) {
+      return static_cast<Int>(least + (store_.greatest(variable) - least + 1) * part / kMostWays);
+    };
+    for (std::uint64_t part = 0; part < kMostWays; ++part)
+      ways.push_back({variable, edge(part), edge(part + 1) - 1});
+    return ways;
+  }
+
   using Entry = std::pair<std::uint64_t, std::size_t>;
 
   PackedStore store_;
-  Brancher brancher_;
+  Questions questions_;
   std::span<const Clue> clues_;
   std::vector<Node> nodes_{1};
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open_{std::greater<>(), {{1, 0}}};

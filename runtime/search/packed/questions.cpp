@@ -1,0 +1,163 @@
+#include "runtime/search/packed/questions.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+
+namespace btlang {
+namespace {
+
+using Question = Questions::Question;
+using Kind = Question::Kind;
+
+// So that a choice costs no more in a huge model.
+constexpr std::size_t kMostVariablesSeen = 1024;
+constexpr std::size_t kMostOthersSeen = 192;
+constexpr std::size_t kMostPlacesCounted = 4;
+
+template <class Consider>
+void consider_each(std::uint32_t& cursor, std::size_t count, const Question& best, const Consider& consider) {
+  for (std::uint32_t at = cursor; at < count && at < cursor + kMostOthersSeen && best.ways > 2; ++at) {
+    if (!consider(at) && at == cursor) ++cursor;
+  }
+}
+
+}  // namespace
+
+Questions::Questions(PackedStore& store)
+    : store_(&store),
+      has_helpers_(std::ranges::count(store.problem().variables, Role::Helper, &ProblemVariable::role) != 0),
+      blame_(store.problem().variables.size(), 1) {
+  const Problem& problem = store.problem();
+  std::vector<bool> grouped(problem.variables.size());
+  for (const Primitive& primitive : problem.primitives) {
+    if (const auto* different = std::get_if<AllDifferent>(&primitive)) add_permutation(*different);
+    if (const auto* group = std::get_if<AtMostOne>(&primitive)) add_group(*group, grouped);
+  }
+  const auto add_variables = [&](Role role, bool in_group) {
+    for (std::uint32_t variable = 0; variable < problem.variables.size(); ++variable) {
+      if (problem.variables[variable].role == role && grouped[variable] == in_group &&
+          store.is_open(variable))
+        variables_.push_back(variable);
+    }
+    return variables_.size();
+  };
+  grouped_start_ = add_variables(Role::Decision, false);
+  helpers_start_ = add_variables(Role::Decision, true);
+  defined_start_ = add_variables(Role::Helper, false);
+  add_variables(Role::Defined, false);
+}
+
+// Without helper variables, the decision variables determine all the others.
+bool Questions::may_come_first(Var var) const {
+  return !has_helpers_ || store_->problem().variables[var.index()].role == Role::Decision;
+}
+
+void Questions::add_permutation(const AllDifferent& different) {
+  if (different.needed_values.empty()) return;
+  if (!std::ranges::all_of(different.items, [&](View item) { return may_come_first(item.var); })) return;
+  std::vector<AlignedItem> items = align_items(*store_, different.items);
+  if (!items.empty()) permutations_.push_back(std::move(items));
+}
+
+void Questions::add_group(const AtMostOne& group, std::vector<bool>& grouped) {
+  if (!group.exactly) return;
+  std::vector<Member> members;
+  for (const Lit lit : group.lits) {
+    const Atom& atom = store_->problem().atoms[lit.atom()];
+    const bool equal = atom.kind == Atom::Kind::Equal;
+    const bool is_range = !equal || (!lit.negated() && store_->keeps_values(atom.var));
+    if (lit.atom() == 0 || !may_come_first(atom.var) || !is_range) return;
+    const std::uint32_t variable = atom.var.index();
+    members.push_back({lit, lit.negated() ? Range{variable, -kMaxMagnitude, atom.value - 1}
+                                          : Range{variable, atom.value, equal ? atom.value : kMaxMagnitude}});
+  }
+  // A bool's two values would always look narrowest, though one of them settles next to nothing.
+  for (const Member& member : members) {
+    const std::uint32_t variable = member.range.variable;
+    grouped[variable] =
+        store_->size(variable) <= 2 && store_->problem().variables[variable].role == Role::Decision;
+  }
+  groups_.push_back(std::move(members));
+}
+
+void Questions::learn_from_failure() {
+  static const float step = getenv("STEP") ? atof(getenv("STEP")) : 1;
+  for (const std::uint32_t variable : store_->culprits()) blame_[variable] += step;
+}
+
+void Questions::forget_failures() { std::ranges::fill(blame_, 1); }
+
+Question Questions::about_decisions(Cursor& cursor) {
+  Question best = best_variable(cursor.variable, grouped_start_);
+  consider_each(cursor.permutation, permutations_.size(), best,
+                [&](std::uint32_t at) { return consider_permutation(at, best); });
+  consider_each(cursor.group, groups_.size(), best,
+                [&](std::uint32_t at) { return consider_group(at, best); });
+  return best.kind != Kind::None ? best : best_variable(cursor.variable, helpers_start_);
+}
+
+Question Questions::about_the_rest(Cursor& cursor) {
+  const Question helper = best_variable(cursor.variable, defined_start_);
+  return helper.kind != Kind::None ? helper : best_variable(cursor.variable, variables_.size());
+}
+
+// The one with the fewest values for its blame.
+Question Questions::best_variable(std::uint32_t& cursor, std::size_t end) {
+  while (cursor < end && !store_->is_open(variables_[cursor])) ++cursor;
+  if (cursor >= end) return {};
+  const auto seen = std::span(variables_).subspan(cursor, std::min(end - cursor, kMostVariablesSeen));
+  std::uint32_t best = seen.front();
+  float highest = 0;
+  for (const std::uint32_t variable : seen) {
+    if (!store_->is_open(variable)) continue;
+    const float score = blame_[variable] / static_cast<float>(store_->size(variable));
+    best = score > highest ? variable : best;
+    highest = std::max(highest, score);
+  }
+  store_->spend(2 * seen.size());
+  return {Kind::Value, best, 0, store_->size(best)};
+}
+
+bool Questions::consider_permutation(std::uint32_t index, Question& best) {
+  std::array<Mask, kMostPlacesCounted + 1> more_than{};
+  for (const auto [variable, shift] : permutations_[index]) {
+    const Mask values = store_->bits(variable) << shift;
+#pragma GCC unroll 4
+    for (std::size_t count = kMostPlacesCounted; count > 0; --count)
+      more_than[count] |= more_than[count - 1] & values;
+    more_than[0] |= values;
+  }
+  store_->spend(permutations_[index].size());
+  for (std::size_t count = 2; count <= kMostPlacesCounted && count < best.ways; ++count) {
+    const Mask values = more_than[count - 1] & ~more_than[count];
+    if (values != 0) best = {Kind::Place, index, lowest_bit(values), count};
+  }
+  return more_than[1] != 0;
+}
+
+bool Questions::consider_group(std::uint32_t index, Question& best) {
+  const std::vector<Member>& members = groups_[index];
+  std::uint64_t open = 0;
+  std::size_t seen = 0;
+  for (; seen < members.size() && open < best.ways; ++seen)
+    open += store_->is_false(members[seen].lit) ? 0 : 1;
+  store_->spend(2 + seen);
+  if (open > 1 && open < best.ways) best = {Kind::Literal, index, 0, open};
+  return open > 1;
+}
+
+Range Questions::answer(const Question& question, std::uint64_t index) const {
+  if (question.kind == Kind::Literal) {
+    const auto is_it = [&](const Member& member) { return !store_->is_false(member.lit) && index-- == 0; };
+    return std::ranges::find_if(groups_[question.subject], is_it)->range;
+  }
+  const auto is_it = [&](AlignedItem item) {
+    return ((store_->bits(item.variable) << item.shift) & bit_at(question.place)) != 0 && index-- == 0;
+  };
+  const auto [variable, shift] = *std::ranges::find_if(permutations_[question.subject], is_it);
+  const Int value = store_->base(variable) + (question.place - shift);
+  return {variable, value, value};
+}
+
+}  // namespace btlang
