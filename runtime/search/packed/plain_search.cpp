@@ -96,6 +96,9 @@ Outcome PlainSearch::resume(Work until) {
   while (stop == nullptr || !stop->raised()) {
     if (cube_ == cubes_.size()) return Outcome::Exhausted;
     if (tally_.work >= until) break;
+    // Lanes never restart, and their speed is no help in a hopeless tree.
+    if (tally_.work >= lanes_at_ && job_.may_restart() && walk_->is_hopeless(tally_.work))
+      lanes_at_ = 2 * tally_.work;
     if (tally_.work >= lanes_at_ && take_up_lanes()) {
       tally_.solutions = solutions_before_cube_;
       start_cube();

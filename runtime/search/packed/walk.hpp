@@ -15,6 +15,11 @@ struct Job {
   std::vector<Int> limits;  // The most that each objective may be.
   std::uint64_t demands = 0;
 
+  // Whether a few solutions, found in any order, will do.
+  [[nodiscard]] bool may_restart() const {
+    return !counting && request->goal != Goal::All && request->order == SearchOrder::Free;
+  }
+
   // False if that leaves no solution.
   bool apply_limits(PackedStore& store) const {
     for (std::size_t rank = 0; demands != 0 && rank < limits.size(); ++rank) {
@@ -57,6 +62,11 @@ class Walk {
 
   // The estimated share of the cube's tree that this walk still has to see.
   [[nodiscard]] virtual double share_left() const = 0;
+
+  // Whether, after this much work, it expects to take so long that it loses nothing by starting again.
+  [[nodiscard]] bool is_hopeless(Work work) const {
+    return static_cast<double>(work) > 1e12 * (1 - share_left());
+  }
 
   // An idle walk of the same kind and Problem.
   [[nodiscard]] virtual std::unique_ptr<Walk> twin() const = 0;
