@@ -24,6 +24,12 @@ struct Column {
   Coding coding;
 };
 
+// Constants in one coding, as a table of the Model.
+struct ConstantColumn {
+  TableId table;
+  Coding coding;
+};
+
 // The language's operators, on constants and symbols alike. A result is a constant if its operands are.
 // Errors are thrown without a place.
 class Algebra {
@@ -49,6 +55,7 @@ class Algebra {
   // Nothing if there is no code. Unlike Coding::encode, a constant of another kind is an error.
   std::optional<Int> constant_code(const Value& constant, const Coding& coding);
   Column column(std::span<const Value> values, Traits& traits);
+  ConstantColumn constant_column(std::span<const Value> constants);
   // Takes only the traits, of everything inside the value.
   void absorb(const Value& value, Traits& traits);
   void merge(const Traits& other, Traits& traits);
@@ -95,12 +102,13 @@ class Algebra {
     Term at_most;
   };
 
-  // These three build a sum in addends_, over one denominator.
+  // These build a sum in addends_, over one denominator.
   void start_sum();
   void add_to_sum(Int sign, const Value& value, Traits& traits);
   void subtract(const Value& left, const Value& right, Traits& traits);
   Value finish_sum(const Traits& traits);
 
+  Value scale(const Value& value, Number factor);
   Value multiply(const Value& left, const Value& right);
   Value divide(Operator op, const Value& left, const Value& right);
   Value power(const Value& base, const Value& exponent);
@@ -113,6 +121,7 @@ class Algebra {
   Term equal_collections(const Value& left, const Value& right, Traits& traits);
   Term less(const Value& left, const Value& right, bool strict, Traits& traits);
   Order order(const Value& left, const Value& right, Traits& traits);
+  Term is_multiple(Term term, Int factor);
   Term in_range(const Value& item, Range range, Traits& traits);
   Term in_text(const Value& item, const Value& text, Traits& traits);
   Term in_table(const Value& tuple, const Value& rows, Traits& traits);

@@ -172,6 +172,12 @@ Value Value::list(std::vector<Value> items) {
   return value;
 }
 
+Value Value::text_grid(std::vector<Value> rows) {
+  Value value = list(std::move(rows));
+  value.data_.flags = 1;
+  return value;
+}
+
 Value Value::pair(Value first, Value second) {
   if (first.is(Kind::Number) && second.is(Kind::Number) && first.is_integer() && second.is_integer()) {
     return {Form::Pair, first.as_integer(), second.as_integer()};

@@ -59,6 +59,8 @@ class Value {
   // the place of the cell that is no number, whose source_line is that cell's text.
   static Value stray_string(std::string text, Place cause);
   static Value list(std::vector<Value> items);
+  // A list of strings that `show` prints a row to a line.
+  static Value text_grid(std::vector<Value> rows);
   static Value pair(Value first, Value second);
   static Value range(Range range);
   static Value positions(std::size_t size) { return range({.size = size}); }
@@ -87,6 +89,7 @@ class Value {
   [[nodiscard]] Symbol as_symbol() const;
 
   [[nodiscard]] std::optional<Range> as_range() const;
+  [[nodiscard]] bool is_text_grid() const { return data_.form == Form::Array && data_.flags != 0; }
   [[nodiscard]] const Place* stray_cause() const;
 
   // These take a string (its characters), a list, or a map (its values).

@@ -1,0 +1,56 @@
+// The library functions that are written in C++: those that .bt cannot say, or would make slow.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "lang/value/value.hpp"
+
+namespace btlang {
+
+class Algebra;
+class Interpreter;
+
+struct Arguments {
+  Interpreter& interpreter;
+  Algebra& algebra;
+  std::span<const Value> values;  // Without the optional ones that were left out.
+  // If the first is a comprehension with a filter on variables: the condition under which each item is in it.
+  std::span<const Value> filters;
+
+  const Value& operator[](std::size_t position) const { return values[position]; }
+  [[nodiscard]] std::size_t size() const { return values.size(); }
+};
+
+struct Builtin {
+  static constexpr std::size_t kMostParameters = 4;
+
+  enum class Style : std::uint8_t {
+    Plain,
+    Packed,        // Two or more arguments are passed as one list.
+    AlwaysPacked,  // So is a single one.
+    Filtered,      // Its first argument may have a filter on variables.
+    UntilFalse,    // The same, and a comprehension ends at a constant false.
+    UntilTrue,
+  };
+
+  std::string_view name;
+  std::array<std::string_view, kMostParameters> parameters;  // An optional one ends in `?`.
+  Value (*run)(const Arguments&);
+  Style style = Style::Plain;
+
+  [[nodiscard]] bool takes_filters() const { return style >= Style::Filtered; }
+  [[nodiscard]] bool is_decided_by(const Value& item) const {
+    return item.is(Kind::Bool) && style == (item.as_bool() ? Style::UntilTrue : Style::UntilFalse);
+  }
+};
+
+std::span<const Builtin> number_builtins();
+std::span<const Builtin> collection_builtins();
+std::span<const Builtin> text_builtins();
+std::span<const Builtin> grid_builtins();
+std::span<const Builtin> global_builtins();
+
+}  // namespace btlang

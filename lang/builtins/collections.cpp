@@ -1,0 +1,187 @@
+// Built-ins on lists and maps.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "lang/builtins/builtin.hpp"
+#include "lang/eval/checks.hpp"
+#include "lang/eval/interpreter.hpp"
+#include "lang/limits.hpp"
+#include "lang/value/distinct_values.hpp"
+#include "lang/value/nesting.hpp"
+
+namespace btlang {
+namespace {
+
+template <class Item>
+Value tabulate(const Arguments& arguments, Wide size, const Item& item) {
+  check_item_count(size);
+  std::vector<Value> items;
+  items.reserve(static_cast<std::size_t>(size));
+  for (std::size_t at = 0; at < size; ++at) {
+    arguments.interpreter.poll();
+    items.push_back(item(at));
+  }
+  return Value::list(std::move(items));
+}
+
+std::size_t need_count(const Value& value, std::string_view role) {
+  const Int count = need_integer(value, role);
+  if (count < 0) throw Error(fmt::format("{} must be 0 or more, but this is {}", role, count));
+  return static_cast<std::size_t>(count);
+}
+
+Value length(const Arguments& arguments) {
+  return Value::number(Number::fraction(need_collection(arguments[0]).size(), 1));
+}
+
+Value items(const Arguments& arguments) {
+  const Value& collection = need_collection(arguments[0]);
+  const Value keys = collection.keys();
+  return tabulate(arguments, keys.size(), [&](std::size_t at) { return Value::pair(keys.at(at), collection.at(at)); });
+}
+
+Value enumerate(const Arguments& arguments) {
+  need_sequence(arguments[0]);
+  return items(arguments);
+}
+
+Value flat(const Arguments& arguments) {
+  std::vector<Value> leaves;
+  append_leaves(need_collection(arguments[0]).values(), leaves);
+  return Value::list(std::move(leaves));
+}
+
+Value last(const Arguments& arguments) {
+  const std::size_t size = need_collection(arguments[0]).size();
+  if (size == 0) throw Error("an empty collection has no last item");
+  return arguments[0].at(size - 1);
+}
+
+Value zip(const Arguments& arguments) {
+  const std::vector<Value> sides = items_of(need_collection(arguments[0]));
+  if (sides.empty()) return Value::list({});
+  const auto keyed = std::ranges::find(sides, Kind::Map, &Value::kind);
+  for (const Value& side : sides) need_aligned(keyed == sides.end() ? sides[0] : *keyed, side);
+  return tabulate(arguments, sides[0].size(), [&](std::size_t at) {
+    if (sides.size() == 2) return Value::pair(sides[0].at(at), sides[1].at(at));
+    return tabulate(arguments, sides.size(), [&](std::size_t side) { return sides[side].at(at); });
+  });
+}
+
+Value range(const Arguments& arguments) {
+  const auto end = [&](std::size_t at) { return need_integer(arguments[at], "the end of a range"); };
+  if (arguments.size() == 1) return make_range(0, end(0));
+  const Int step = arguments.size() == 3 ? need_integer(arguments[2], "the step of a range") : 1;
+  if (step == 0) throw Error("the step of a range cannot be 0");
+  return make_range(end(0), end(1), step);
+}
+
+Value reversed(const Arguments& arguments) {
+  const std::size_t size = need_collection(arguments[0]).size();
+  return tabulate(arguments, size, [&](std::size_t at) { return arguments[0].at(size - 1 - at); });
+}
+
+Value group_at(const Arguments& arguments, std::span<const std::size_t> positions) {
+  if (positions.size() == 2) return Value::pair(arguments[0].at(positions[0]), arguments[0].at(positions[1]));
+  return tabulate(arguments, positions.size(), [&](std::size_t at) { return arguments[0].at(positions[at]); });
+}
+
+Value windows(const Arguments& arguments) {
+  const std::size_t size = need_collection(arguments[0]).size();
+  const std::size_t width = need_count(arguments[1], "the size of a window");
+  if (width == 0) throw Error("the size of a window must be 1 or more");
+  if (width > size) return Value::list({});
+  check_item_count(Wide{size - width + 1} * width);
+  std::vector<std::size_t> positions(width);
+  return tabulate(arguments, size - width + 1, [&](std::size_t start) {
+    std::iota(positions.begin(), positions.end(), start);
+    return group_at(arguments, positions);
+  });
+}
+
+Value combinations_of(const Arguments& arguments, std::size_t chosen) {
+  const std::size_t size = need_collection(arguments[0]).size();
+  if (chosen > size) return Value::list({});
+  check_item_count(chosen);
+  Wide count = 1;
+  for (std::size_t done = 0; done < std::min(chosen, size - chosen); ++done) {
+    count = count * (size - done) / (done + 1);
+    check_item_count(count * chosen);
+  }
+  std::vector<std::size_t> positions(chosen);
+  std::iota(positions.begin(), positions.end(), 0);
+  return tabulate(arguments, count, [&](std::size_t made) {
+    if (made > 0) {
+      std::size_t moved = chosen - 1;
+      while (positions[moved] == size - chosen + moved) --moved;
+      std::iota(positions.begin() + static_cast<std::ptrdiff_t>(moved), positions.end(), positions[moved] + 1);
+    }
+    return group_at(arguments, positions);
+  });
+}
+
+Value sorted(const Arguments& arguments) {
+  std::vector<Value> all = items_of(need_collection(need_constant(arguments[0], "what is sorted")));
+  std::ranges::stable_sort(all, [&](const Value& left, const Value& right) {
+    arguments.interpreter.poll();
+    return arguments.algebra.compare(Operator::Less, left, right).as_bool();
+  });
+  return Value::list(std::move(all));
+}
+
+Value distinct(const Arguments& arguments) {
+  DistinctValues seen;
+  for (const Value& item : items_of(need_collection(need_constant(arguments[0], "the argument of `distinct`")))) {
+    arguments.interpreter.poll();
+    seen.add(item);
+  }
+  return seen.list();
+}
+
+// For a map, the key.
+Value index(const Arguments& arguments) {
+  const Value& collection = need_collection(need_constant(arguments[0], "what `index` searches"));
+  const Value& wanted = need_constant(arguments[1], "what `index` looks for");
+  std::optional<std::size_t> position;
+  if (!collection.is(Kind::String)) {
+    position = collection.values().position_of(wanted);
+  } else if (const std::size_t byte = collection.as_string().find(need_string(wanted, "what is looked for in a string"));
+             byte != std::string_view::npos) {
+    position = character_count(collection.as_string().substr(0, byte));
+  }
+  if (!position) throw Error(fmt::format("{} is not in {}", brief(wanted), brief(collection)));
+  return collection.keys().at(*position);
+}
+
+constexpr auto kBuiltins = std::to_array<Builtin>({
+    {"len", {"xs"}, length},
+    {"keys", {"xs"}, [](const Arguments& in) { return need_collection(in[0]).keys(); }},
+    {"values", {"xs"}, [](const Arguments& in) { return need_collection(in[0]).values(); }},
+    {"items", {"xs"}, items},
+    {"get", {"xs", "key", "default"}, [](const Arguments& in) { return in.interpreter.selector().get(in[0], in[1], in[2]); }},
+    {"flat", {"xs"}, flat},
+    {"last", {"xs"}, last},
+    {"enumerate", {"xs"}, enumerate},
+    {"zip", {"lists"}, zip, Builtin::Style::AlwaysPacked},
+    {"range", {"start", "end?", "step?"}, range},
+    {"reversed", {"xs"}, reversed},
+    {"pairs", {"xs"}, [](const Arguments& in) { return combinations_of(in, 2); }},
+    {"windows", {"xs", "k"}, windows},
+    {"combinations", {"xs", "k"}, [](const Arguments& in) { return combinations_of(in, need_count(in[1], "the size of a combination")); }},
+    {"sorted", {"xs"}, sorted},
+    {"distinct", {"xs"}, distinct},
+    {"index", {"xs", "value"}, index},
+    // Checks for the defs of the library.
+    {"_singles", {"xs"}, [](const Arguments& in) { return need_flat(in[0]).values(); }},
+    {"_constant", {"x", "role"}, [](const Arguments& in) { return need_constant(in[0], in[1].as_string()); }},
+    {"_is_list", {"x"}, [](const Arguments& in) { return Value::boolean(in[0].is(Kind::List)); }},
+    {"_is_text", {"x"}, [](const Arguments& in) { return Value::boolean(in[0].is(Kind::String)); }},
+});
+
+}  // namespace
+
+std::span<const Builtin> collection_builtins() { return kBuiltins; }
+
+}  // namespace btlang

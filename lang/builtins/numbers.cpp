@@ -1,0 +1,127 @@
+// Built-ins on numbers and conditions.
+#include "lang/builtins/builtin.hpp"
+#include "lang/eval/checks.hpp"
+#include "lang/eval/interpreter.hpp"
+#include "lang/value/nesting.hpp"
+
+namespace btlang {
+namespace {
+
+// Everything inside the first argument. `filtered` gives what a leaf counts as under a filter on variables.
+template <class Filtered>
+std::vector<Value> leaves_of(const Arguments& arguments, const Filtered& filtered) {
+  const Value& items = need_collection(arguments[0]);
+  check_item_count(items.size());
+  std::vector<Value> leaves;
+  leaves.reserve(items.size());
+  for (std::size_t at = 0; at < items.size(); ++at) {
+    arguments.interpreter.poll();
+    const std::size_t first = leaves.size();
+    append_leaves(items.at(at), leaves);
+    if (arguments.filters.empty() || arguments.filters[at].is_constant()) continue;
+    for (Value& leaf : std::span(leaves).subspan(first)) leaf = filtered(arguments.filters[at], leaf);
+  }
+  return leaves;
+}
+
+std::vector<Value> conditions_of(const Arguments& arguments, Operator with_filter) {
+  return leaves_of(arguments, [&](const Value& filter, const Value& leaf) {
+    return arguments.algebra.connect(with_filter, filter, leaf);
+  });
+}
+
+// The number where the filter holds, and 0 elsewhere, even if it is undefined there.
+Value number_if(Algebra& algebra, const Value& filter, const Value& value) {
+  Traits traits;
+  const Term kept = algebra.two_way_condition(filter, traits);
+  Traits own;
+  const Scaled number = algebra.number(value, own);
+  own.defined = own.defined == Terms::kTrue ? own.defined : algebra.builder().implies(kept, own.defined);
+  algebra.merge(own, traits);
+  return algebra.make_number({algebra.builder().product(kept, number.term), number.denominator}, traits);
+}
+
+Value sum(const Arguments& arguments) {
+  return arguments.algebra.sum(leaves_of(arguments, [&](const Value& filter, const Value& leaf) {
+    return number_if(arguments.algebra, filter, leaf);
+  }));
+}
+
+Value product(const Arguments& arguments) {
+  std::vector<Value> factors;
+  append_leaves(need_collection(arguments[0]).values(), factors);
+  Value result = Value::integer(1);
+  for (const Value& factor : factors) {
+    if (factor.is(Kind::String)) throw_not_a_number(factor);
+    result = arguments.algebra.apply(Operator::Multiply, result, factor);
+  }
+  return result;
+}
+
+Value count_matches(const Arguments& arguments) {
+  Algebra& algebra = arguments.algebra;
+  const Value& items = arguments[1].is_collection() ? need_collection(arguments[0]) : need_flat(arguments[0]);
+  check_item_count(items.size());
+  Traits traits;
+  algebra.absorb(arguments[1], traits);
+  std::vector<Value> matches;
+  for (std::size_t at = 0; at < items.size(); ++at) {
+    Traits own;
+    const Term same = algebra.equal(items.at(at), arguments[1], own);
+    const Value match = own.variable || own.defined != Terms::kTrue ? algebra.make_number({same}, own) : Value::boolean(same == Terms::kTrue);
+    matches.push_back(arguments.filters.empty() ? match : number_if(algebra, arguments.filters[at], match));
+  }
+  return algebra.with_traits(algebra.sum(matches), traits);
+}
+
+Value count(const Arguments& arguments) {
+  if (arguments.size() == 2) return count_matches(arguments);
+  std::vector<Value> conditions = conditions_of(arguments, Operator::And);
+  for (Value& condition : conditions) {
+    if (!has_type(condition, Coding::Type::Bool)) condition = arguments.algebra.all_of({&condition, 1});
+  }
+  return arguments.algebra.sum(conditions);
+}
+
+Value extreme(const Arguments& arguments, bool largest) {
+  return arguments.algebra.extreme(items_of(need_flat(arguments[0])), largest);
+}
+
+// In rising order for numbers.
+Value domain(const Arguments& arguments) {
+  if (arguments[0].is_collection()) throw_wrong_kind("a single value", arguments[0]);
+  if (arguments[0].is_constant()) return Value::list({arguments[0]});
+  const Symbol symbol = arguments[0].as_symbol();
+  const Terms& terms = arguments.algebra.terms();
+  const Domain codes = terms.op(symbol.term) == Op::Variable
+                           ? arguments.interpreter.model().variables[terms.variable_index(symbol.term)].domain
+                           : Domain(terms.bounds(symbol.term).min, terms.bounds(symbol.term).max);
+  const Coding coding = symbol.coding;
+  if (coding.type == Coding::Type::String && terms.op(symbol.term) != Op::Variable) return coding.alphabet->strings;
+  if (codes.has_holes()) {
+    return Value::generated(codes.size(), [coding, all = codes.values()](std::size_t at) { return coding.decode(all[at]); });
+  }
+  const Range range{.first = codes.min(), .size = codes.size()};
+  if (coding == Coding{}) return Value::range(range);
+  return Value::generated(range.size, [coding, range](std::size_t at) { return coding.decode(range.at(at)); });
+}
+
+using Style = Builtin::Style;
+
+constexpr auto kBuiltins = std::to_array<Builtin>({
+    {"sum", {"xs"}, sum, Style::Filtered},
+    {"count", {"xs", "value?"}, count, Style::Filtered},
+    {"all", {"xs"}, [](const Arguments& in) { return in.algebra.all_of(conditions_of(in, Operator::Implies)); }, Style::UntilFalse},
+    {"any", {"xs"}, [](const Arguments& in) { return in.algebra.any_of(conditions_of(in, Operator::And)); }, Style::UntilTrue},
+    {"abs", {"x"}, [](const Arguments& in) { return in.algebra.absolute(in[0]); }},
+    {"min", {"xs"}, [](const Arguments& in) { return extreme(in, false); }, Style::Packed},
+    {"max", {"xs"}, [](const Arguments& in) { return extreme(in, true); }, Style::Packed},
+    {"prod", {"xs"}, product},
+    {"domain", {"x"}, domain},
+});
+
+}  // namespace
+
+std::span<const Builtin> number_builtins() { return kBuiltins; }
+
+}  // namespace btlang

@@ -1,0 +1,95 @@
+// Built-ins on text and files.
+#include <fmt/core.h>
+
+#include "lang/builtins/builtin.hpp"
+#include "lang/data/data.hpp"
+#include "lang/eval/checks.hpp"
+#include "lang/eval/interpreter.hpp"
+#include "lang/value/formatting.hpp"
+#include "lang/value/nesting.hpp"
+
+namespace btlang {
+namespace {
+
+constexpr std::string_view kWhiteSpace = " \t\r\n";
+
+std::string_view without_end(std::string_view text, std::string_view dropped) {
+  return text.substr(0, text.find_last_not_of(dropped) + 1);
+}
+
+std::vector<Value> parts_of(std::string_view text, std::string_view separator, std::string_view dropped_ends = "") {
+  std::vector<Value> parts;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find(separator, start), text.size());
+    check_item_count(parts.size() + 1);
+    parts.push_back(Value::string(without_end(text.substr(start, end - start), dropped_ends)));
+    start = end + separator.size();
+  }
+  return parts;
+}
+
+// Rounds towards 0, as in Python.
+Value to_integer(const Arguments& arguments) {
+  if (!arguments[0].is(Kind::String)) return arguments.interpreter.call_library("_truncated", arguments.values);
+  std::string_view text = without_end(arguments[0].as_string(), kWhiteSpace);
+  text.remove_prefix(std::min(text.find_first_not_of(kWhiteSpace), text.size()));
+  const auto number = Number::parse(text);
+  if (number && number->is_integer()) return Value::number(*number);
+  if (arguments[0].stray_cause() != nullptr && !number) throw_not_a_number(arguments[0]);
+  throw Error(fmt::format("{} is not a whole number", brief(arguments[0])));
+}
+
+Value join(const Arguments& arguments) {
+  const std::string_view separator = arguments.size() == 2 ? need_string(arguments[1], "a separator") : "";
+  const Value parts = printable(need_collection(arguments[0]));
+  check_item_count(parts.size());
+  std::string text;
+  for (std::size_t at = 0; at < parts.size(); ++at) {
+    text.append(at > 0 ? separator : "").append(to_text(parts.at(at)));
+    check_text_size(text.size());
+  }
+  return Value::string(text);
+}
+
+// With no separator, the words.
+Value split(const Arguments& arguments) {
+  const std::string_view text = need_string(arguments[0], "what is split");
+  if (arguments.size() == 2) {
+    if (need_string(arguments[1], "a separator").empty()) {
+      throw Error("a separator cannot be empty", "`values(text)` gives the characters");
+    }
+    return Value::list(parts_of(text, arguments[1].as_string()));
+  }
+  std::vector<Value> words;
+  for (std::size_t start = text.find_first_not_of(kWhiteSpace); start != std::string_view::npos;) {
+    const std::size_t end = text.find_first_of(kWhiteSpace, start);
+    words.push_back(Value::string(text.substr(start, end - start)));
+    start = text.find_first_not_of(kWhiteSpace, end);
+  }
+  return Value::list(std::move(words));
+}
+
+// Without empty lines at the end.
+Value lines(const Arguments& arguments) {
+  const std::string_view text = without_end(need_string(arguments[0], "the argument of `lines`"), "\r\n");
+  return Value::text_grid(text.empty() ? std::vector<Value>() : parts_of(text, "\n", "\r"));
+}
+
+Value load(const Arguments& arguments) {
+  return load_file(path_beside(*arguments.interpreter.user_site().span.source, need_string(arguments[0], "a path")));
+}
+
+constexpr auto kBuiltins = std::to_array<Builtin>({
+    {"str", {"x"}, [](const Arguments& in) { return Value::string(to_text(printable(in[0]))); }},
+    {"int", {"x"}, to_integer},
+    {"join", {"xs", "separator?"}, join},
+    {"split", {"text", "separator?"}, split},
+    {"lines", {"text"}, lines},
+    {"load", {"path"}, load},
+});
+
+}  // namespace
+
+std::span<const Builtin> text_builtins() { return kBuiltins; }
+
+}  // namespace btlang

@@ -1,0 +1,169 @@
+#include "lang/eval/checks.hpp"
+
+#include <fmt/core.h>
+
+#include <limits>
+
+#include "lang/error.hpp"
+#include "lang/value/nesting.hpp"
+#include "lang/value/printing.hpp"
+#include "runtime/model/terms.hpp"
+
+namespace btlang {
+namespace {
+
+void check_stray(const Value& value) {
+  const Place* cause = value.stray_cause();
+  if (cause == nullptr) return;
+  throw Error(fmt::format("this column holds text, because `{}` at {} is not a number", cause->source_line,
+                          to_text(*cause)),
+              "write a number in that cell, or leave it empty");
+}
+
+void check_not_map(const Value& value) {
+  if (!value.is(Kind::Map)) return;
+  throw Error("this is a map: say which part of it is meant", "write `keys(m)`, `values(m)` or `items(m)`");
+}
+
+}  // namespace
+
+void throw_wrong_kind(std::string_view expected, const Value& found, std::string hint) {
+  throw Error(fmt::format("expected {}, but found {}", expected, describe(found)), std::move(hint));
+}
+
+void throw_not_a_number(const Value& found) {
+  check_stray(found);
+  if (found.is(Kind::None)) throw_wrong_kind("a number", found, "none stands for an empty cell or a null: test for it with `== none`");
+  if (found.is(Kind::String)) throw_wrong_kind("a number", found, "`int(text)` reads a number, and `str(n)` writes one");
+  throw_wrong_kind("a number", found);
+}
+
+void throw_not_a_condition(const Value& found) {
+  std::string hint;
+  if (has_type(found, Coding::Type::Number)) hint = "a number is not a condition: compare it, as in `x != 0`";
+  if (found.is_collection()) hint = "write `all(...)` or `any(...)` for a collection of conditions";
+  throw_wrong_kind("a condition", found, hint);
+}
+
+void throw_incomparable(const Value& left, const Value& right) {
+  check_stray(left);
+  check_stray(right);
+  throw Error(fmt::format("cannot compare {} with {}", describe(left), describe(right)),
+              left.is(Kind::None) || right.is(Kind::None) ? "none takes only `==` and `!=`" : "");
+}
+
+void throw_missing_key(const Value& collection, const Value& key) {
+  if (collection.is(Kind::Map)) {
+    if (collection.size() > 0 && collection.keys().at(0).is_numeric()) check_stray(key);
+    throw Error(fmt::format("this map has no key {}", brief(key)),
+                nearest_string_hint(key, collection.keys(), "its keys are"));
+  }
+  const std::string_view kind = collection.is(Kind::String) ? "string" : "list";
+  if (!key.is_integer()) {
+    check_stray(key);
+    throw Error(fmt::format("the index of a {} is a whole number, but this is {}", kind, describe(key)),
+                key.is_numeric() ? "`//` divides to a whole number" : "");
+  }
+  throw Error(fmt::format("index {} is out of range for a {} of length {}", brief(key), kind, collection.size()),
+              key.as_integer() < 0 ? "an index does not count from the end: `last(xs)` is the last item"
+              : std::cmp_equal(key.as_integer(), collection.size()) ? "indices count from 0"
+                                                                    : "");
+}
+
+bool has_type(const Value& value, Coding::Type type) {
+  switch (value.kind()) {
+    case Kind::Bool: return type == Coding::Type::Bool;
+    case Kind::Number: return type == Coding::Type::Number;
+    case Kind::String: return type == Coding::Type::String;
+    case Kind::Symbol: return type == value.as_symbol().coding.type;
+    default: return false;
+  }
+}
+
+bool is_never_defined(const Value& value) {
+  return value.is(Kind::Symbol) && value.as_symbol().traits.defined == Terms::kFalse;
+}
+
+const Value& need_constant(const Value& value, std::string_view role) {
+  for_each_symbol(value, [&](const Value& symbol) {
+    throw Error(fmt::format("{} must be a constant, but this {}", role,
+                            symbol.as_symbol().traits.variable ? "depends on variables" : "is undefined"));
+  });
+  return value;
+}
+
+Number need_number(const Value& value, std::string_view role) {
+  if (need_constant(value, role).is_numeric()) return value.as_number();
+  check_stray(value);
+  throw Error(fmt::format("{} must be a number, but this is {}", role, describe(value)));
+}
+
+Int need_integer(const Value& value, std::string_view role) {
+  if (value.is_integer() || need_number(value, role).is_integer()) return value.as_integer();
+  throw Error(fmt::format("{} must be a whole number, but this is {}", role, brief(value)),
+              "`//` divides to a whole number, and `floor` and `ceil` round");
+}
+
+std::string_view need_string(const Value& value, std::string_view role) {
+  if (need_constant(value, role).is(Kind::String)) return value.as_string();
+  throw Error(fmt::format("{} must be a string, but this is {}", role, describe(value)));
+}
+
+const Value& need_collection(const Value& value) {
+  if (value.is_collection() || value.is(Kind::String)) return value;
+  throw_wrong_kind("a list, a map or a string", value,
+                   value.is(Kind::Number) ? fmt::format("the numbers below it are `0..<{}`", brief(value)) : "");
+}
+
+const Value& need_sequence(const Value& value) {
+  check_not_map(value);
+  return need_collection(value);
+}
+
+const Value& need_key(const Value& value) {
+  if (value.is(Kind::List)) {
+    check_item_count(value.size());
+    for (const Value part : value) need_key(part);
+  } else if (!need_constant(value, "a key").is_numeric() && !value.is(Kind::String)) {
+    throw Error(fmt::format("a key is a number, a string or a list of keys, but this is {}", describe(value)));
+  }
+  return value;
+}
+
+const Value& need_flat(const Value& value) {
+  check_item_count(need_collection(value).size());
+  for (const Value item : value) {
+    if (!item.is_collection()) continue;
+    throw Error(fmt::format("this needs single values, but one item is {}", describe(item)),
+                "write `flat(...)` to take all the values inside");
+  }
+  return value;
+}
+
+void need_aligned(const Value& first, const Value& second) {
+  if (need_collection(first).size() != need_collection(second).size()) {
+    throw Error(fmt::format("these must be equally long, but one has {} items and another {}", first.size(),
+                            second.size()));
+  }
+  if (first.is(Kind::Map) && second.is(Kind::Map) && first.keys() != second.keys()) {
+    throw Error(fmt::format("these maps must have the same keys in the same order, but one has {} and another {}",
+                            brief(first.keys()), brief(second.keys())));
+  }
+}
+
+Value make_range(Int first, Wide end, Int step) {
+  const Wide size = std::max<Wide>(step == 1 ? end - first : ceil_div<Wide>(end - first, step), 0);
+  return Value::range({.first = first, .step = step, .size = static_cast<std::size_t>(size)});
+}
+
+std::string nearest_string_hint(const Value& wanted, const Value& candidates, std::string_view lead) {
+  if (candidates.size() == 0) return "";
+  if (wanted.is(Kind::String) && !candidates.as_range()) {
+    std::vector<std::string> words;
+    for (const Value candidate : candidates) words.push_back(to_text(candidate));
+    if (const auto near = nearest_word(wanted.as_string(), words)) return fmt::format("did you mean \"{}\"?", *near);
+  }
+  return fmt::format("{} {}", lead, brief(candidates));
+}
+
+}  // namespace btlang

@@ -1,0 +1,136 @@
+#include "lang/eval/definitions.hpp"
+
+#include <array>
+#include <unordered_set>
+
+#include "lang/eval/interpreter.hpp"
+
+namespace btlang {
+namespace {
+
+constexpr Term kNotDone{UINT32_MAX};
+
+Value symbols(std::span<const Term> terms, Coding::Type type = Coding::Type::Number) {
+  std::vector<Value> items;
+  items.reserve(terms.size());
+  for (const Term term : terms) items.push_back(Value::symbol({term, {.type = type}, {.variable = true}}));
+  return Value::list(std::move(items));
+}
+
+Value integers(std::span<const Int> numbers) {
+  std::vector<Value> items;
+  items.reserve(numbers.size());
+  for (const Int number : numbers) items.push_back(Value::integer(number));
+  return Value::list(std::move(items));
+}
+
+Value edges(std::span<const Int> ends) {
+  std::vector<Value> items;
+  for (std::size_t at = 0; at < ends.size(); at += 2) items.push_back(integers(ends.subspan(at, 2)));
+  return Value::list(std::move(items));
+}
+
+Value transitions(const ConstantTable& rows) {
+  std::vector<Value> keys;
+  std::vector<Value> states;
+  for (std::size_t at = 0; at < rows.size(); at += 3) {
+    keys.push_back(Value::pair(Value::integer(rows[at]), Value::integer(rows[at + 1])));
+    states.push_back(Value::integer(rows[at + 2]));
+  }
+  return Value::map(Value::list(std::move(keys)), Value::list(std::move(states)));
+}
+
+// The def that defines a global constraint, and its arguments.
+std::pair<std::string_view, std::vector<Value>> defining_call(const Terms& terms, Term global) {
+  const auto operands = terms.operands(global);
+  const auto numbers = terms.numbers(global);
+  const auto part = [&](std::size_t index, std::size_t parts) {
+    return symbols(operands.subspan(index * (operands.size() / parts), operands.size() / parts));
+  };
+  switch (terms.op(global)) {
+    case Op::AllDifferent: return {"_alldifferent", {symbols(operands), integers(numbers)}};
+    case Op::Inverse: return {"_inverse", {part(0, 2), part(1, 2)}};
+    case Op::Circuit: return {"_circuit", {symbols(operands)}};
+    case Op::Subcircuit: return {"_subcircuit", {symbols(operands)}};
+    case Op::Regular:
+      return {"_regular", {symbols(operands), transitions(terms.table(numbers)), Value::integer(numbers[1]), integers(numbers.subspan(2))}};
+    case Op::NoOverlap: return {"_no_overlap", {part(0, 2), part(1, 2)}};
+    case Op::Cumulative: return {"_cumulative", {part(0, 3), part(1, 3), part(2, 3), symbols(operands.last(1)).at(0)}};
+    case Op::Connected: return {"_connected", {symbols(operands, Coding::Type::Bool), edges(numbers)}};
+    default: return {"_single_loop", {symbols(operands, Coding::Type::Bool), edges(numbers)}};
+  }
+}
+
+}  // namespace
+
+// Operands come before their users, so nothing before the first global constraint can hold one.
+bool Definitions::is_done(Term term) const {
+  return term < interpreter_->algebra().first_global() || (term.id < results_.size() && results_[term.id] != kNotDone);
+}
+
+Term Definitions::result(Term term) const {
+  return term < interpreter_->algebra().first_global() ? term : results_[term.id];
+}
+
+Term Definitions::expanded(Term term) {
+  if (is_done(term)) return result(term);
+  const Terms& terms = interpreter_->algebra().terms();
+  for (std::vector<Term> open{term}; !open.empty();) {
+    const Term next = open.back();
+    const std::size_t waiting = open.size();
+    if (!is_done(next)) {
+      for (const Term operand : terms.operands(next)) {
+        if (!is_done(operand)) open.push_back(operand);
+      }
+      if (open.size() > waiting) continue;
+      Term changed = with_expanded_operands(next);
+      if (is_global(terms.op(changed))) changed = expanded(definition_of(changed));
+      results_.resize(terms.size(), kNotDone);
+      results_[next.id] = changed;
+    }
+    open.pop_back();
+  }
+  return result(term);
+}
+
+Term Definitions::with_expanded_operands(Term term) {
+  Algebra& algebra = interpreter_->algebra();
+  std::vector<Term> operands(algebra.terms().operands(term).begin(), algebra.terms().operands(term).end());
+  bool changed = false;
+  for (Term& operand : operands) {
+    const Term replacement = expanded(operand);
+    changed = changed || replacement != operand;
+    operand = replacement;
+  }
+  return changed ? algebra.builder().with_operands(term, operands) : term;
+}
+
+Term Definitions::definition_of(Term global) {
+  Algebra& algebra = interpreter_->algebra();
+  const auto [name, arguments] = defining_call(algebra.terms(), global);
+  Traits traits;
+  return algebra.condition(interpreter_->call_library(name, arguments), traits);
+}
+
+Term Definitions::expanded_inside(Term condition) {
+  Algebra& algebra = interpreter_->algebra();
+  if (condition < algebra.first_global()) return condition;
+  const auto conjunct = [&](Term term) {
+    return is_global(algebra.terms().op(term)) ? with_expanded_operands(term) : expanded(term);
+  };
+  if (algebra.terms().op(condition) != Op::And) return conjunct(condition);
+  std::vector<Term> conjuncts;
+  std::unordered_set<std::uint32_t> opened;
+  for (std::vector<Term> open{condition}; !open.empty();) {
+    const Term next = open.back();
+    open.pop_back();
+    if (algebra.terms().op(next) != Op::And) {
+      conjuncts.push_back(conjunct(next));
+    } else if (opened.insert(next.id).second) {
+      open.insert(open.end(), algebra.terms().operands(next).begin(), algebra.terms().operands(next).end());
+    }
+  }
+  return algebra.builder().all_of(conjuncts);
+}
+
+}  // namespace btlang

@@ -1,0 +1,132 @@
+// The `in` of Algebra.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "lang/error.hpp"
+#include "lang/eval/algebra.hpp"
+#include "lang/eval/checks.hpp"
+#include "lang/value/nesting.hpp"
+#include "lang/value/printing.hpp"
+
+namespace btlang {
+namespace {
+
+bool is_flat_list(const Value& value) {
+  if (!value.is(Kind::List)) return false;
+  for (const Value item : value) {
+    if (item.is_collection()) return false;
+  }
+  return true;
+}
+
+void check_row(const Value& tuple, const Value& row) {
+  if (row.is(Kind::List) && row.size() == tuple.size()) return;
+  throw Error(fmt::format("each row of this table must be a list of {} values, but one is {}", tuple.size(), brief(row)));
+}
+
+}  // namespace
+
+Term Algebra::member(const Value& item, const Value& collection, Traits& traits) {
+  if (need_sequence(collection).is(Kind::String)) return in_text(item, collection, traits);
+  if (item.is_constant() && collection.is_constant()) {
+    if (collection.position_of(item)) return Terms::kTrue;
+    // For its error, if the item is of another kind.
+    return collection.size() == 0 ? Terms::kFalse : equal(item, collection.at(0), traits);
+  }
+  absorb(item, traits);
+  absorb(collection, traits);
+  if (collection.size() == 0 || is_never_defined(item)) return Terms::kFalse;
+  if (const auto range = collection.as_range(); range && !item.is_collection() && !has_type(item, Coding::Type::String)) {
+    return in_range(item, *range, traits);
+  }
+  check_item_count(collection.size());
+  if (collection.is_constant() && is_flat_list(item)) return in_table(item, collection, traits);
+  if (collection.is_constant() && item.is(Kind::Symbol)) {
+    std::vector<Int> codes;
+    for (const Value candidate : collection) {
+      if (const auto code = constant_code(candidate, item.as_symbol().coding)) codes.push_back(*code);
+    }
+    return builder_.member(item.as_symbol().term, Domain::of_values(codes));
+  }
+  std::vector<Term> matches;
+  for (const Value candidate : collection) matches.push_back(equal(item, candidate, traits));
+  return builder_.any_of(matches);
+}
+
+Term Algebra::in_range(const Value& item, Range range, Traits& traits) {
+  const Scaled scaled = number(item, traits);
+  const auto code_at = [&](std::size_t position) { return saturate(Wide{range.at(position)} * scaled.denominator); };
+  const Int first = code_at(0);
+  const Int last = code_at(range.size - 1);
+  const Term inside = builder_.member(scaled.term, Domain(std::min(first, last), std::max(first, last)));
+  const Int stride = checked(Wide{magnitude(range.step)} * scaled.denominator);
+  if (stride == 1) return inside;
+  const Int phase = floor_mod(range.first, magnitude(range.step)) * scaled.denominator;
+  return builder_.both(inside, builder_.equal(builder_.remainder(scaled.term, builder_.constant(stride)),
+                                              builder_.constant(phase)));
+}
+
+Term Algebra::between(const Value& item, const Value& first, const Value& last, Traits& traits) {
+  for (const Value* end : {&first, &last}) {
+    if (end->is_constant()) {
+      need_integer(*end, "the end of a range");
+    } else {
+      integer(*end, traits);
+    }
+  }
+  if (first.is_constant() && last.is_constant()) {
+    return member(item, make_range(first.as_integer(), Wide{last.as_integer()} + 1), traits);
+  }
+  const Scaled scaled = number(item, traits);
+  return builder_.all_of(std::array{less(first, item, false, traits), less(item, last, false, traits),
+                                    is_multiple(scaled.term, scaled.denominator)});
+}
+
+Term Algebra::in_text(const Value& item, const Value& text, Traits& traits) {
+  const auto occurs = [&](const Value& part) { return text.as_string().find(part.as_string()) != std::string_view::npos; };
+  if (item.is(Kind::String)) return TermBuilder::truth(occurs(item));
+  if (item.is(Kind::None)) return Terms::kFalse;
+  absorb(item, traits);
+  if (is_never_defined(item)) return Terms::kFalse;
+  if (!has_type(item, Coding::Type::String)) throw_incomparable(item, text);
+  const Symbol symbol = item.as_symbol();
+  const Value& strings = symbol.coding.alphabet->strings;
+  std::vector<Int> codes;
+  for (std::size_t code = 0; code < strings.size(); ++code) {
+    if (occurs(strings.at(code))) codes.push_back(static_cast<Int>(code));
+  }
+  if (codes.empty()) constant_code(text, symbol.coding);  // For its report of a misspelt value.
+  return builder_.member(symbol.term, Domain::of_values(codes));
+}
+
+// The tuple's constants choose the rows, and its symbols are the table's columns.
+Term Algebra::in_table(const Value& tuple, const Value& rows, Traits& traits) {
+  const std::vector<Value> items = items_of(tuple);
+  std::vector<Term> columns;
+  for (const Value& item : items) {
+    if (is_never_defined(item)) return Terms::kFalse;
+    if (item.is(Kind::Symbol)) columns.push_back(item.as_symbol().term);
+  }
+  std::vector<Int> cells;
+  for (const Value row : rows) {
+    check_row(tuple, row);
+    const std::size_t start = cells.size();
+    bool possible = true;
+    for (std::size_t at = 0; at < items.size(); ++at) {
+      if (items[at].is_constant()) {
+        possible = equal(items[at], row.at(at), traits) == Terms::kTrue && possible;
+      } else {
+        const auto code = constant_code(row.at(at), items[at].as_symbol().coding);
+        possible = possible && code.has_value();
+        cells.push_back(code.value_or(0));
+      }
+    }
+    if (!possible) cells.resize(start);
+  }
+  if (columns.size() == 1) return builder_.member(columns[0], Domain::of_values(cells));
+  return builder_.table(columns, builder_.constants(ConstantTable(std::move(cells))));
+}
+
+}  // namespace btlang
