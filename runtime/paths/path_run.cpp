@@ -21,12 +21,6 @@ PathRun::PathRun(const Model& model, const Request& request, Listener& listener,
       checker_(model),
       next_progress_(std::chrono::steady_clock::now() + kProgressInterval) {}
 
-std::size_t PathRun::wanted() const {
-  if (request_->goal == Goal::One) return 1;
-  if (request_->goal == Goal::Unique) return 2;
-  return request_->limit.value_or(kUnlimited);
-}
-
 StateTable PathRun::new_table() {
   StateTable table(memory_, expander_.layout().words());
   table.intern(expander_.layout().pack(space_->start).data(), 1);
@@ -76,16 +70,7 @@ void PathRun::improve(std::span<const std::uint32_t> moves, Int measure) {
 }
 
 Answer PathRun::finished() {
-  answer_.bound.reset();
-  answer_.exhausted = counts() || answer_.count < wanted();
-  if (answer_.exhausted && answer_.count == 0) {
-    answer_.status = Status::Unsatisfiable;
-    answer_.objectives.clear();
-  } else if (request_->goal == Goal::Unique) {
-    answer_.status = answer_.count == 1 ? Status::Unique : Status::Multiple;
-  } else {
-    answer_.status = measure_ == StateSpace::Measure::None ? Status::Solved : Status::Optimal;
-  }
+  conclude(answer_, *request_, measure_ != StateSpace::Measure::None);
   return answer_;
 }
 

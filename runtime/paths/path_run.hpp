@@ -3,11 +3,11 @@
 #include <chrono>
 #include <functional>
 
+#include "runtime/goals.hpp"
 #include "runtime/paths/lanes/expander.hpp"
 #include "runtime/paths/path_checker.hpp"
 #include "runtime/paths/path_tuning.hpp"
 #include "runtime/paths/state_table.hpp"
-#include "runtime/runtime.hpp"
 
 namespace btlang::paths {
 
@@ -30,8 +30,7 @@ class PathRun {
   [[nodiscard]] StateSpace::Measure measure() const { return measure_; }
   [[nodiscard]] bool maximizes() const { return measure_ != StateSpace::Measure::None && space_->maximize; }
   [[nodiscard]] bool counts() const { return request_->goal == Goal::Count; }
-  // How many solutions a goal other than Count asks for.
-  [[nodiscard]] std::size_t wanted() const;
+  [[nodiscard]] std::size_t wanted() const { return solutions_wanted(*request_); }
   [[nodiscard]] bool start_is_allowed() const { return checker_.start_is_allowed(); }
 
   MemoryBudget& memory() { return memory_; }

@@ -1,0 +1,124 @@
+// In any order of the suspects, the last of the shortest impossible prefix is needed in it. So that one is
+// kept, all after it are dropped, and the same is asked of the rest. Putting near suspects first makes the
+// conflict small as well as minimal, and the problems solved on the way small too.
+#include "runtime/explain/explain.hpp"
+
+#include <numeric>
+#include <utility>
+
+#include "runtime/explain/suspects.hpp"
+
+namespace btlang {
+namespace {
+
+constexpr std::uint64_t kFirstWorkLimit = 50'000'000;
+constexpr std::uint64_t kWorkLimitGrowth = 8;
+constexpr std::uint64_t kQuickWork = 1'000'000'000;
+
+class ConflictSearch {
+ public:
+  ConflictSearch(const Suspects& suspects, const Request& request, Effort effort)
+      : suspects_(&suspects), effort_(effort), smallest_(suspects.size()) {
+    std::iota(smallest_.begin(), smallest_.end(), 0);
+    request_.threads = request.threads;
+    request_.memory_limit = request.memory_limit;
+    request_.stop = request.stop;
+    request_.work_limit = kFirstWorkLimit;
+  }
+
+  [[nodiscard]] const Suspects::Set& smallest() const { return smallest_; }
+
+  // Whether the smallest set is then minimal. Throws Stopped.
+  bool run() {
+    Suspects::Set all = smallest_;
+    suspects_->sort_by_nearness(all, {});
+    const Prefix first = shortest_impossible_prefix({}, all, false);
+    if (first.size == 0) return true;
+    // That prefix only shows where the trouble is. The best account of it may use later suspects.
+    suspects_->sort_by_nearness(all, std::array{all[first.size - 1]});
+    // A member is kept if a hard problem leaves it in doubt, and the doubts are settled at the end.
+    for (bool is_minimal = shrink(std::move(all)); !is_minimal; is_minimal = shrink(smallest_)) {
+      if (effort_ == Effort::Quick) return false;
+      request_.work_limit = std::min(request_.work_limit, UINT64_MAX / kWorkLimitGrowth) * kWorkLimitGrowth;
+    }
+    return true;
+  }
+
+ private:
+  struct Prefix {
+    std::size_t size = 0;
+    bool is_shortest = true;  // Whether one less is known to have a solution.
+  };
+
+  Status solve(std::span<const std::uint32_t> needed, std::span<const std::uint32_t> others) {
+    if (effort_ == Effort::Quick && work_ > kQuickWork) throw Stopped{};
+    Suspects::Set members(needed.begin(), needed.end());
+    members.insert(members.end(), others.begin(), others.end());
+    const Answer answer = suspects_->solve(members, request_, work_);
+    if (answer.status == Status::Unsatisfiable && members.size() < smallest_.size()) smallest_ = members;
+    if (answer.out_of_memory) throw Stopped{};
+    throw_if_raised(request_.stop);
+    return answer.status;
+  }
+
+  // All the candidates, with those needed, are known to be impossible.
+  Prefix shortest_impossible_prefix(std::span<const std::uint32_t> needed,
+                                    std::span<const std::uint32_t> candidates, bool expects_all) {
+    Prefix prefix{candidates.size()};
+    for (std::size_t least = 0; least < prefix.size;) {
+      const std::size_t size = std::exchange(expects_all, false)
+                                   ? prefix.size - 1
+                                   : std::min(2 * least, std::midpoint(least, prefix.size));
+      if (const Status status = solve(needed, candidates.first(size)); status == Status::Unsatisfiable) {
+        prefix.size = size;
+      } else {
+        least = size + 1;
+        prefix.is_shortest = status != Status::Stopped;
+      }
+    }
+    return prefix;
+  }
+
+  bool shrink(Suspects::Set candidates) {
+    Suspects::Set needed;
+    bool is_minimal = true;
+    for (bool dropped_none = false; !candidates.empty();) {
+      const Prefix prefix = shortest_impossible_prefix(needed, candidates, dropped_none);
+      if (prefix.size == 0) break;
+      is_minimal = is_minimal && prefix.is_shortest;
+      dropped_none = prefix.size == candidates.size();
+      needed.push_back(candidates[prefix.size - 1]);
+      candidates.resize(prefix.size - 1);
+      suspects_->sort_by_nearness(candidates, needed);
+    }
+    if (needed.size() > smallest_.size()) return shrink(smallest_);
+    smallest_ = needed;
+    return is_minimal;
+  }
+
+  const Suspects* suspects_;
+  Effort effort_;
+  Request request_;
+  Suspects::Set smallest_;
+  std::uint64_t work_ = 0;
+};
+
+}  // namespace
+
+Conflict explain(const Model& model, std::span<const Clue> clues, const Request& request, Effort effort) {
+  for (std::uint32_t variable = 0; variable < model.variables.size(); ++variable) {
+    if (model.variables[variable].domain.empty()) return {{}, {}, variable, true};
+  }
+  const Suspects suspects(model, clues);
+  ConflictSearch search(suspects, request, effort);
+  try {
+    const bool is_minimal = search.run();
+    Conflict conflict = suspects.describe(search.smallest());
+    conflict.minimal = is_minimal;
+    return conflict;
+  } catch (const Stopped&) {
+    return suspects.describe(search.smallest());
+  }
+}
+
+}  // namespace btlang
