@@ -68,7 +68,8 @@ Value count_matches(const Arguments& arguments) {
   for (std::size_t at = 0; at < items.size(); ++at) {
     Traits own;
     const Term same = algebra.equal(items.at(at), arguments[1], own);
-    const Value match = own.variable || own.defined != Terms::kTrue ? algebra.make_number({same}, own) : Value::boolean(same == Terms::kTrue);
+    const Value match = own.variable || own.defined != Terms::kTrue ? algebra.make_number({same}, own)
+                                                                    : Value::boolean(same == Terms::kTrue);
     matches.push_back(arguments.filters.empty() ? match : number_if(algebra, arguments.filters[at], match));
   }
   return algebra.with_traits(algebra.sum(matches), traits);
@@ -97,13 +98,16 @@ Value domain(const Arguments& arguments) {
                            ? arguments.interpreter.model().variables[terms.variable_index(symbol.term)].domain
                            : Domain(terms.bounds(symbol.term).min, terms.bounds(symbol.term).max);
   const Coding coding = symbol.coding;
-  if (coding.type == Coding::Type::String && terms.op(symbol.term) != Op::Variable) return coding.alphabet->strings;
+  if (coding.type == Coding::Type::String && terms.op(symbol.term) != Op::Variable)
+    return coding.alphabet->strings;
   if (codes.has_holes()) {
-    return Value::generated(codes.size(), [coding, all = codes.values()](std::size_t at) { return coding.decode(all[at]); });
+    return Value::generated(
+        codes.size(), [coding, all = codes.values()](std::size_t at) { return coding.decode(all[at]); });
   }
-  const Range range{.first = codes.min(), .size = codes.size()};
+  const IntRange range{.first = codes.min(), .size = codes.size()};
   if (coding == Coding{}) return Value::range(range);
-  return Value::generated(range.size, [coding, range](std::size_t at) { return coding.decode(range.at(at)); });
+  return Value::generated(range.size,
+                          [coding, range](std::size_t at) { return coding.decode(range.at(at)); });
 }
 
 using Style = Builtin::Style;
@@ -111,8 +115,14 @@ using Style = Builtin::Style;
 constexpr auto kBuiltins = std::to_array<Builtin>({
     {"sum", {"xs"}, sum, Style::Filtered},
     {"count", {"xs", "value?"}, count, Style::Filtered},
-    {"all", {"xs"}, [](const Arguments& in) { return in.algebra.all_of(conditions_of(in, Operator::Implies)); }, Style::UntilFalse},
-    {"any", {"xs"}, [](const Arguments& in) { return in.algebra.any_of(conditions_of(in, Operator::And)); }, Style::UntilTrue},
+    {"all",
+     {"xs"},
+     [](const Arguments& in) { return in.algebra.all_of(conditions_of(in, Operator::Implies)); },
+     Style::UntilFalse},
+    {"any",
+     {"xs"},
+     [](const Arguments& in) { return in.algebra.any_of(conditions_of(in, Operator::And)); },
+     Style::UntilTrue},
     {"abs", {"x"}, [](const Arguments& in) { return in.algebra.absolute(in[0]); }},
     {"min", {"xs"}, [](const Arguments& in) { return extreme(in, false); }, Style::Packed},
     {"max", {"xs"}, [](const Arguments& in) { return extreme(in, true); }, Style::Packed},

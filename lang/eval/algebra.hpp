@@ -122,7 +122,7 @@ class Algebra {
   Term less(const Value& left, const Value& right, bool strict, Traits& traits);
   Order order(const Value& left, const Value& right, Traits& traits);
   Term is_multiple(Term term, Int factor);
-  Term in_range(const Value& item, Range range, Traits& traits);
+  Term in_range(const Value& item, IntRange range, Traits& traits);
   Term in_text(const Value& item, const Value& text, Traits& traits);
   Term in_table(const Value& tuple, const Value& rows, Traits& traits);
 

@@ -25,7 +25,7 @@ void CallStack::reset(std::size_t frame_size) {
   stack_start_ = stack_position();
 }
 
-void CallStack::enter(const Function& function, const Node& call) {
+void CallStack::enter(const Callable& function, const Node& call) {
   if (frames_.size() > kMaxCallDepth || stack_position() + kMaxStackBytes < stack_start_) {
     throw Error(fmt::format("calls are nested too deeply: {} are under way", frames_.size() - 1),
                 "does this recursion ever end? An `if` on variables works out both of its branches");
@@ -69,22 +69,27 @@ std::string CallStack::describe_call(const Frame& frame, const SymbolNamer& name
   for (const Node& parameter : (*frame.function->definition)[1].children) {
     append_bindings(arguments, parameter[0], frame.base, namer);
   }
-  return fmt::format("in the call {}({}) at {}", frame.function->name, arguments, to_text(frame.call->span.place()));
+  return fmt::format("in the call {}({}) at {}", frame.function->name, arguments,
+                     to_text(frame.call->span.place()));
 }
 
 std::vector<std::string> CallStack::trace(const SymbolNamer& namer) const {
-  const auto is_own = [](const Frame& frame) { return frame.function == nullptr || !frame.function->in_library; };
+  const auto is_own = [](const Frame& frame) {
+    return frame.function == nullptr || !frame.function->in_library;
+  };
   const auto count = static_cast<std::size_t>(std::ranges::count_if(frames_, is_own));
   std::vector<std::string> notes;
   for (std::size_t frame = count; frame-- > 0;) {
     if (frame >= kTracedFrames && frame + kTracedFrames < count) {
-      if (frame == kTracedFrames) notes.push_back(fmt::format("in {} more calls", count - (2 * kTracedFrames)));
+      if (frame == kTracedFrames)
+        notes.push_back(fmt::format("in {} more calls", count - (2 * kTracedFrames)));
       continue;
     }
     std::string values;
     append_loop_values(values, frame, namer);
     if (!values.empty()) notes.push_back("where " + values);
-    if (frame > 0 && !frames_[frame].function->name.empty()) notes.push_back(describe_call(frames_[frame], namer));
+    if (frame > 0 && !frames_[frame].function->name.empty())
+      notes.push_back(describe_call(frames_[frame], namer));
   }
   return notes;
 }

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "lang/eval/function.hpp"
+#include "lang/eval/callable.hpp"
 #include "lang/value/printing.hpp"
 
 namespace btlang {
@@ -13,7 +13,7 @@ namespace btlang {
 class CallStack {
  public:
   struct Frame {
-    const Function* function = nullptr;  // Null at the top level.
+    const Callable* function = nullptr;  // Null at the top level.
     const Node* call = nullptr;
     std::size_t base = 0;
     std::size_t first_loop = 0;
@@ -33,7 +33,7 @@ class CallStack {
 
   // A call pushes an argument for each parameter, then enters.
   void push_argument(Value value) { locals_.push_back(std::move(value)); }
-  void enter(const Function& function, const Node& call);
+  void enter(const Callable& function, const Node& call);
   void leave();
 
   // While a loop's targets hold their values.
@@ -48,7 +48,8 @@ class CallStack {
   [[nodiscard]] std::vector<std::string> trace(const SymbolNamer& namer) const;
 
  private:
-  void append_bindings(std::string& text, const Node& targets, std::size_t base, const SymbolNamer& namer) const;
+  void append_bindings(std::string& text, const Node& targets, std::size_t base,
+                       const SymbolNamer& namer) const;
   [[nodiscard]] std::string describe_call(const Frame& frame, const SymbolNamer& namer) const;
 
   std::vector<Value> locals_;

@@ -7,7 +7,7 @@
 namespace btlang {
 
 Value Interpreter::evaluate_call(const Node& call) {
-  const Function& function = *call.function;
+  const Callable& function = *call.function;
   if (function.builtin != nullptr) return call_builtin(call);
   Traits traits;
   for (const Node& argument : std::span(call.children).subspan(1)) {
@@ -41,13 +41,17 @@ Value Interpreter::call_builtin(const Node& call) {
     });
     values[count++] = Value::list(std::move(items));
   }
-  for (; count + 1 < call.children.size() && call[count + 1].present(); ++count) values[count] = evaluate(call[count + 1]);
+  for (; count + 1 < call.children.size() && call[count + 1].present(); ++count)
+    values[count] = evaluate(call[count + 1]);
   mark(call);
-  return builtin.run({.interpreter = *this, .algebra = *algebra_, .values = std::span(values).first(count), .filters = filters});
+  return builtin.run({.interpreter = *this,
+                      .algebra = *algebra_,
+                      .values = std::span(values).first(count),
+                      .filters = filters});
 }
 
 // The arguments are on the stack. `call` is a Call unless the interpreter itself is the caller.
-Value Interpreter::call_def(const Function& function, const Node& call) {
+Value Interpreter::call_def(const Callable& function, const Node& call) {
   const Node& def = *function.definition;
   mark(call);
   poll();

@@ -16,11 +16,15 @@ namespace {
 
 bool is_named(const Node& axis) { return axis.is(Syntax::Loop); }
 
-bool is_text(const Node& expression) { return expression.is(Syntax::Format) || (expression.is(Syntax::Literal) && expression.value.is(Kind::String)); }
+bool is_text(const Node& expression) {
+  return expression.is(Syntax::Format) ||
+         (expression.is(Syntax::Literal) && expression.value.is(Kind::String));
+}
 
 Domain union_of(std::span<const Domain> domains) {
   std::vector<Interval> intervals;
-  for (const Domain& domain : domains) intervals.insert(intervals.end(), domain.intervals().begin(), domain.intervals().end());
+  for (const Domain& domain : domains)
+    intervals.insert(intervals.end(), domain.intervals().begin(), domain.intervals().end());
   return Domain::of_intervals(std::move(intervals));
 }
 
@@ -67,7 +71,9 @@ std::vector<Value> Interpreter::domains_of(const Node& declaration, const VarArr
 
 void Interpreter::declare_variables(const Node& statement, const Node& declaration) {
   const bool helper = statement.is(Syntax::Aux);
-  if (solution_) throw Error("`show` cannot call a function that declares `aux`", "name its value with `let` at the top level");
+  if (solution_)
+    throw Error("`show` cannot call a function that declares `aux`",
+                "name its value with `let` at the top level");
   VarArray shape = shape_of(declaration, kMaxVariables - std::min(kMaxVariables, model().variables.size()));
   const std::vector<Value> stated = domains_of(declaration, shape);
   shape.coding = coding_of_domains(stated, alphabets_);
@@ -107,11 +113,12 @@ Value Interpreter::param_value(const Node& declaration) {
   if (text == nullptr) return value;
   if (text->starts_with('@')) return load_file(text->substr(1));
   if (is_text(declaration[3])) return Value::string(*text);
-  const Function* literal = nullptr;
+  const Callable* literal = nullptr;
   try {
     literal = &program_->add_expression({from, *text});
   } catch (Error& error) {
-    error.diagnostic().hint = fmt::format("text stands in quotes, as in -D '{0}=\"...\"', and a file is -D {0}=@FILE", name);
+    error.diagnostic().hint =
+        fmt::format("text stands in quotes, as in -D '{0}=\"...\"', and a file is -D {0}=@FILE", name);
     throw;
   }
   return call_def(*literal, declaration);
@@ -127,14 +134,17 @@ void Interpreter::declare_param(const Node& declaration) {
   bind(declaration[0], shape.nest([&](std::size_t cell) { return cells[cell]; }));
 }
 
-void Interpreter::check_domains(const Node& declaration, const VarArray& array, std::span<const Value> cells) {
+void Interpreter::check_domains(const Node& declaration, const VarArray& array,
+                                std::span<const Value> cells) {
   const std::vector<Value> domains = domains_of(declaration, array);
   for (std::size_t cell = 0; cell < cells.size(); ++cell) {
-    const Value domain = need_sequence(need_constant(domains[domains.size() == 1 ? 0 : cell], "a domain")).values();
+    const Value domain =
+        need_sequence(need_constant(domains[domains.size() == 1 ? 0 : cell], "a domain")).values();
     if (domain.position_of(cells[cell])) continue;
     for_each_leaf(cells[cell], [&](const Value& leaf) {
       if (domain.position_of(leaf)) return;
-      if (leaf.stray_cause() != nullptr && domain.size() > 0 && domain.at(0).is_numeric()) throw_not_a_number(leaf);
+      if (leaf.stray_cause() != nullptr && domain.size() > 0 && domain.at(0).is_numeric())
+        throw_not_a_number(leaf);
       throw Error(fmt::format("`{}` {} {}, which is outside its domain", array.cell_name(cell),
                               cells[cell].is_collection() ? "holds" : "is", brief(leaf)),
                   nearest_string_hint(leaf, domain, "the domain is"));
@@ -156,9 +166,10 @@ void Interpreter::execute_given(const Node& statement) {
   } else {
     input_in_use_ = found->second.from;
     const std::string* text = found->second.text;
-    given.clues = text != nullptr && text->starts_with('@')
-                      ? clues_in_file(model(), array, text->substr(1))
-                      : clues_in_value(model(), array, text != nullptr ? Value::string(*text) : stated, nullptr);
+    given.clues =
+        text != nullptr && text->starts_with('@')
+            ? clues_in_file(model(), array, text->substr(1))
+            : clues_in_value(model(), array, text != nullptr ? Value::string(*text) : stated, nullptr);
     input_in_use_ = {};
   }
   model().givens.push_back(std::move(given));

@@ -23,7 +23,8 @@ class MapBuilder {
       check_item_count(keys_.size());
       values_.push_back(std::move(value));
     } else if (!same(values_[position], value)) {
-      throw Error(fmt::format("the key {} has two values, {} and {}", brief(key), brief(values_[position]), brief(value)));
+      throw Error(fmt::format("the key {} has two values, {} and {}", brief(key), brief(values_[position]),
+                              brief(value)));
     }
   }
 
@@ -34,7 +35,8 @@ class MapBuilder {
     if (!first.is(Kind::Symbol) || !second.is(Kind::Symbol)) return first == second;
     const Symbol left = first.as_symbol();
     const Symbol right = second.as_symbol();
-    return left.term == right.term && left.coding == right.coding && left.traits.defined == right.traits.defined;
+    return left.term == right.term && left.coding == right.coding &&
+           left.traits.defined == right.traits.defined;
   }
 
   DistinctValues keys_;
@@ -168,7 +170,7 @@ Value Interpreter::evaluate_membership(const Node& node) {
   };
   if (collection.is(Syntax::Index) && std::ranges::none_of(collection.children, is_slice)) {
     const Value options = evaluate(collection[0]);
-    const std::vector<Key> keys = evaluate_keys(std::span(collection.children).subspan(1));
+    const std::vector<Subscript> keys = evaluate_keys(std::span(collection.children).subspan(1));
     mark(collection);
     const Value found = selector_->select(options, keys, holds);
     return algebra_->all_of({&found, 1});
@@ -223,11 +225,12 @@ Value Interpreter::evaluate_conditional(const Node& node) {
   return algebra_->choose(condition, then, otherwise);
 }
 
-std::vector<Key> Interpreter::evaluate_keys(std::span<const Node> nodes) {
-  std::vector<Key> keys;
+std::vector<Subscript> Interpreter::evaluate_keys(std::span<const Node> nodes) {
+  std::vector<Subscript> keys;
   keys.reserve(nodes.size());
   for (const Node& key : nodes) {
-    keys.push_back(key.is(Syntax::Slice) ? Key{evaluate(key[0]), evaluate(key[1])} : Key{evaluate(key)});
+    keys.push_back(key.is(Syntax::Slice) ? Subscript{evaluate(key[0]), evaluate(key[1])}
+                                         : Subscript{evaluate(key)});
   }
   return keys;
 }
@@ -237,7 +240,7 @@ Value Interpreter::evaluate_index(const Node& node) { return select(evaluate(nod
 Value Interpreter::select(const Value& collection, const Node& index) {
   Value part = collection;
   auto rest = std::span(index.children).subspan(1);
-  std::vector<Key> keys;
+  std::vector<Subscript> keys;
   // Constant keys that are there need nothing more.
   for (; !rest.empty() && keys.empty() && !rest[0].is(Syntax::Slice); rest = rest.subspan(1)) {
     Value key = evaluate(rest[0]);

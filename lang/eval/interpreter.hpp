@@ -99,7 +99,7 @@ class Interpreter {
   Value evaluate_logic(const Node& node);
   Value evaluate_conditional(const Node& node);
   Value evaluate_index(const Node& node);
-  std::vector<Key> evaluate_keys(std::span<const Node> nodes);
+  std::vector<Subscript> evaluate_keys(std::span<const Node> nodes);
 
   // loops.cpp
   void bind(const Node& targets, Value value);
@@ -110,7 +110,7 @@ class Interpreter {
   // calls.cpp
   Value evaluate_call(const Node& call);
   Value call_builtin(const Node& call);
-  Value call_def(const Function& function, const Node& call);
+  Value call_def(const Callable& function, const Node& call);
 
   // statements.cpp
   void execute_if(std::span<const Node> branches);

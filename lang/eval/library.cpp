@@ -15,25 +15,27 @@ constexpr std::string_view kText =
     ;
 constexpr std::string_view kDefStart = "\ndef ";
 
-constexpr auto kAtomicDefs = std::to_array<std::string_view>({
-    "allequal", "bin_packing", "cardinality", "count_distinct", "increasing", "no_overlap_2d", "precede", "runs"});
+constexpr auto kAtomicDefs =
+    std::to_array<std::string_view>({"allequal", "bin_packing", "cardinality", "count_distinct", "increasing",
+                                     "no_overlap_2d", "precede", "runs"});
 
 std::array<std::span<const Builtin>, 5> builtin_groups() {
   return {number_builtins(), global_builtins(), collection_builtins(), text_builtins(), grid_builtins()};
 }
 
-Function function_of(const Builtin& builtin) {
-  Function function{.name = std::string(builtin.name), .builtin = &builtin, .in_library = true};
+Callable function_of(const Builtin& builtin) {
+  Callable function{.name = std::string(builtin.name), .builtin = &builtin, .in_library = true};
   for (const std::string_view parameter : builtin.parameters) {
     if (parameter.empty()) break;
-    function.parameters.push_back({std::string(parameter.substr(0, parameter.find('?'))), parameter.ends_with('?')});
+    function.parameters.push_back(
+        {std::string(parameter.substr(0, parameter.find('?'))), parameter.ends_with('?')});
   }
   return function;
 }
 
 }  // namespace
 
-const Function* Library::find(std::string_view name) {
+const Callable* Library::find(std::string_view name) {
   if (const auto known = functions_.find(name); known != functions_.end()) return &known->second;
   for (const auto group : builtin_groups()) {
     const auto builtin = std::ranges::find(group, name, &Builtin::name);
@@ -42,11 +44,11 @@ const Function* Library::find(std::string_view name) {
   return load_def(name);
 }
 
-const Function* Library::load_def(std::string_view name) {
+const Callable* Library::load_def(std::string_view name) {
   const std::size_t start = kText.find(std::string(kDefStart).append(name).append("("));
   if (start == std::string_view::npos) return nullptr;
   if (source_.text.empty()) source_ = {"stdlib", std::string(kText)};
-  Function& function = functions_[std::string(name)];
+  Callable& function = functions_[std::string(name)];
   function.in_library = true;
   function.is_atomic = std::ranges::find(kAtomicDefs, name) != kAtomicDefs.end();
   Resolver(*this).resolve_def(defs_.emplace_back(parse_statement_at(source_, start + 1)), function);

@@ -23,7 +23,8 @@ bool is_flat_list(const Value& value) {
 
 void check_row(const Value& tuple, const Value& row) {
   if (row.is(Kind::List) && row.size() == tuple.size()) return;
-  throw Error(fmt::format("each row of this table must be a list of {} values, but one is {}", tuple.size(), brief(row)));
+  throw Error(fmt::format("each row of this table must be a list of {} values, but one is {}", tuple.size(),
+                          brief(row)));
 }
 
 }  // namespace
@@ -38,7 +39,8 @@ Term Algebra::member(const Value& item, const Value& collection, Traits& traits)
   absorb(item, traits);
   absorb(collection, traits);
   if (collection.size() == 0 || is_never_defined(item)) return Terms::kFalse;
-  if (const auto range = collection.as_range(); range && !item.is_collection() && !has_type(item, Coding::Type::String)) {
+  if (const auto range = collection.as_range();
+      range && !item.is_collection() && !has_type(item, Coding::Type::String)) {
     return in_range(item, *range, traits);
   }
   check_item_count(collection.size());
@@ -55,9 +57,11 @@ Term Algebra::member(const Value& item, const Value& collection, Traits& traits)
   return builder_.any_of(matches);
 }
 
-Term Algebra::in_range(const Value& item, Range range, Traits& traits) {
+Term Algebra::in_range(const Value& item, IntRange range, Traits& traits) {
   const Scaled scaled = number(item, traits);
-  const auto code_at = [&](std::size_t position) { return saturate(Wide{range.at(position)} * scaled.denominator); };
+  const auto code_at = [&](std::size_t position) {
+    return saturate(Wide{range.at(position)} * scaled.denominator);
+  };
   const Int first = code_at(0);
   const Int last = code_at(range.size - 1);
   const Term inside = builder_.member(scaled.term, Domain(std::min(first, last), std::max(first, last)));
@@ -85,7 +89,9 @@ Term Algebra::between(const Value& item, const Value& first, const Value& last, 
 }
 
 Term Algebra::in_text(const Value& item, const Value& text, Traits& traits) {
-  const auto occurs = [&](const Value& part) { return text.as_string().find(part.as_string()) != std::string_view::npos; };
+  const auto occurs = [&](const Value& part) {
+    return text.as_string().find(part.as_string()) != std::string_view::npos;
+  };
   if (item.is(Kind::String)) return TermBuilder::truth(occurs(item));
   if (item.is(Kind::None)) return Terms::kFalse;
   absorb(item, traits);

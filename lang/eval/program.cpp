@@ -13,9 +13,13 @@
 namespace btlang {
 namespace {
 
-constexpr auto kGoals = std::to_array<std::pair<std::string_view, StatedGoal>>({
-    {"one", StatedGoal::One}, {"all", StatedGoal::All}, {"count", StatedGoal::Count}, {"unique", StatedGoal::Unique},
-    {"minimize", StatedGoal::Optimise}, {"maximize", StatedGoal::Optimise}});
+constexpr auto kGoals =
+    std::to_array<std::pair<std::string_view, StatedGoal>>({{"one", StatedGoal::One},
+                                                            {"all", StatedGoal::All},
+                                                            {"count", StatedGoal::Count},
+                                                            {"unique", StatedGoal::Unique},
+                                                            {"minimize", StatedGoal::Optimise},
+                                                            {"maximize", StatedGoal::Optimise}});
 
 // The same for every way of naming a file.
 std::string file_identity(const std::string& path) {
@@ -36,8 +40,10 @@ const Node* find_use(const Node& node, AnswerName name) {
   return nullptr;
 }
 
-[[noreturn]] void throw_second(const Node& second, const Node& first, std::string_view what, std::string hint = {}) {
-  throw Error(second.span, fmt::format("there is already {}, at {}", what, to_text(first.span.place())), std::move(hint));
+[[noreturn]] void throw_second(const Node& second, const Node& first, std::string_view what,
+                               std::string hint = {}) {
+  throw Error(second.span, fmt::format("there is already {}, at {}", what, to_text(first.span.place())),
+              std::move(hint));
 }
 
 StatedGoal goal_named(const Node& statement) {
@@ -47,11 +53,13 @@ StatedGoal goal_named(const Node& statement) {
     std::vector<std::string> words;
     for (const auto& goal : kGoals) words.emplace_back(goal.first);
     const std::string near = did_you_mean(word, words);
-    throw Error(statement[0].span, fmt::format("unknown goal `{}`", word),
-                near.empty() ? "a goal is `one`, `all`, `count`, `unique`, `minimize ...` or `maximize ...`" : near);
+    throw Error(
+        statement[0].span, fmt::format("unknown goal `{}`", word),
+        near.empty() ? "a goal is `one`, `all`, `count`, `unique`, `minimize ...` or `maximize ...`" : near);
   }
   if (statement[1].present() != (found->second == StatedGoal::Optimise)) {
-    throw Error(statement.span, fmt::format("`goal {}` {} an objective", word, statement[1].present() ? "does not take" : "needs"));
+    throw Error(statement.span, fmt::format("`goal {}` {} an objective", word,
+                                            statement[1].present() ? "does not take" : "needs"));
   }
   return found->second;
 }
@@ -89,12 +97,16 @@ Program::Replaceable Program::load(Source source, std::size_t depth) {
     }
     resolver_.resolve_top(statement);
     if (statement.is(Syntax::Given)) own.givens.push_back(&statement);
-    (statement.is(Syntax::Goal) ? own.goals : statement.is(Syntax::Show) ? own.shows : statements_).push_back(&statement);
+    (statement.is(Syntax::Goal)   ? own.goals
+     : statement.is(Syntax::Show) ? own.shows
+                                  : statements_)
+        .push_back(&statement);
   }
   if (own.goals.empty()) own.goals = imported.goals;
   if (own.shows.empty()) own.shows = imported.shows;
   std::erase_if(imported.givens, [&](const Node* given) {
-    return std::ranges::any_of(own.givens, [&](const Node* mine) { return (*mine)[0].slot == (*given)[0].slot; });
+    return std::ranges::any_of(own.givens,
+                               [&](const Node* mine) { return (*mine)[0].slot == (*given)[0].slot; });
   });
   append(own.givens, imported.givens);
   return own;
@@ -105,7 +117,8 @@ void Program::import(const Node& statement, std::size_t depth, Replaceable& impo
   loaded_.insert(file_identity(statement.span.source->name));
   if (!loaded_.insert(file_identity(path)).second) return;
   if (depth == kMaxImportDepth) {
-    throw Error(statement.span, fmt::format("imports are nested too deeply: the limit is {}", kMaxImportDepth));
+    throw Error(statement.span,
+                fmt::format("imports are nested too deeply: the limit is {}", kMaxImportDepth));
   }
   try {
     const Replaceable parts = load({path, read_text_file(path)}, depth + 1);
@@ -128,7 +141,8 @@ void Program::check_state_spec() const {
   if (state == nullptr) {
     for (const Syntax kind : {Syntax::Move, Syntax::Target}) {
       if (const Node* stray = resolver_.first(kind)) {
-        throw Error(stray->span, "`move` and `target` belong to a spec with `state`", "declare one, as in `state x in 0..9 = 0`");
+        throw Error(stray->span, "`move` and `target` belong to a spec with `state`",
+                    "declare one, as in `state x in 0..9 = 0`");
       }
     }
     return;
@@ -136,12 +150,14 @@ void Program::check_state_spec() const {
   for (const Syntax kind : {Syntax::Var, Syntax::Aux, Syntax::Prefer}) {
     const Node* stray = resolver_.first(kind);
     if (stray == nullptr) continue;
-    const bool state_is_later = stray->span.source == state->span.source && stray->span.begin < state->span.begin;
+    const bool state_is_later =
+        stray->span.source == state->span.source && stray->span.begin < state->span.begin;
     throw Error((state_is_later ? state : stray)->span, "a spec with `state` has no `var`, `aux` or `prefer`",
                 "a spec either fills in variables, or looks for a sequence of moves");
   }
   const Node* target = resolver_.first(Syntax::Target);
-  if (target == nullptr) throw Error(state->span, "a spec with `state` needs a `target`", "add `target CONDITION`");
+  if (target == nullptr)
+    throw Error(state->span, "a spec with `state` needs a `target`", "add `target CONDITION`");
   for (const Node* statement : statements_) {
     if (statement->is(Syntax::Target) && statement != target) {
       throw_second(*statement, *target, "a `target`", "join the two with `and` or `or`");
@@ -158,11 +174,13 @@ void Program::check_answer_names() const {
     const std::string_view cause = name == AnswerName::Penalty ? "`prefer`" : "`state`";
     const bool exists = name == AnswerName::Penalty ? has_wishes() : has_state();
     if (const auto* own = resolver_.top_level_name(word); own != nullptr && exists) {
-      throw Error(own->span, fmt::format("a spec with {} has its own `{}`", cause, word), "choose another name");
+      throw Error(own->span, fmt::format("a spec with {} has its own `{}`", cause, word),
+                  "choose another name");
     }
     for (const Node* user : users) {
       if (const Node* use = exists ? nullptr : find_use(*user, name)) {
-        throw Error(use->span, fmt::format("unknown name `{}`", word), fmt::format("only a spec with {} has it", cause));
+        throw Error(use->span, fmt::format("unknown name `{}`", word),
+                    fmt::format("only a spec with {} has it", cause));
       }
     }
   }
@@ -177,7 +195,8 @@ void Program::check_goal() {
   const Node& statement = *parts_.goals[0];
   const Node& objective = statement[1];
   goal_ = goal_named(statement);
-  if (has_wishes() && (statement[0].name() != "minimize" || find_use(objective, AnswerName::Penalty) == nullptr)) {
+  if (has_wishes() &&
+      (statement[0].name() != "minimize" || find_use(objective, AnswerName::Penalty) == nullptr)) {
     throw Error(statement.span, "with `prefer`, the goal must minimize something that depends on `penalty`",
                 "write `goal minimize penalty`, or rank objectives: `goal minimize (penalty, ...)`");
   }
@@ -188,16 +207,20 @@ void Program::check_goal() {
 }
 
 bool Program::shows_use(AnswerName name) const {
-  return std::ranges::any_of(parts_.shows, [&](const Node* show) { return find_use(*show, name) != nullptr; });
+  return std::ranges::any_of(parts_.shows,
+                             [&](const Node* show) { return find_use(*show, name) != nullptr; });
 }
 
-const Function& Program::add_expression(Source source) {
+const Callable& Program::add_expression(Source source) {
   Node expression = parse_expression(sources_.emplace_back(std::move(source)));
   const Span span = expression.span;
-  const Node body = make_node(Syntax::Block, span, {make_node(Syntax::Return, span, {std::move(expression)})});
+  const Node body =
+      make_node(Syntax::Block, span, {make_node(Syntax::Return, span, {std::move(expression)})});
   const Node name{.kind = Syntax::Name, .span = span, .value = Value::string("")};
-  Function& function = expressions_.emplace_back();
-  Resolver(library_).resolve_def(trees_.emplace_back(make_node(Syntax::Def, span, {name, make_node(Syntax::Group, span), body})), function);
+  Callable& function = expressions_.emplace_back();
+  Resolver(library_).resolve_def(
+      trees_.emplace_back(make_node(Syntax::Def, span, {name, make_node(Syntax::Group, span), body})),
+      function);
   return function;
 }
 

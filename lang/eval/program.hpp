@@ -12,7 +12,8 @@
 
 namespace btlang {
 
-// A spec and the files that it imports: parsed, resolved, and checked as far as can be done without running it.
+// A spec and the files that it imports: parsed, resolved, and checked as far as can be done without running
+// it.
 class Program {
  public:
   // Throws Error.
@@ -22,7 +23,9 @@ class Program {
 
   // The top-level statements in order, without `import`, `goal`, `show` and the givens that were replaced.
   [[nodiscard]] std::span<const Node* const> statements() const { return statements_; }
-  [[nodiscard]] const Node* goal_statement() const { return parts_.goals.empty() ? nullptr : parts_.goals[0]; }
+  [[nodiscard]] const Node* goal_statement() const {
+    return parts_.goals.empty() ? nullptr : parts_.goals[0];
+  }
   [[nodiscard]] std::span<const Node* const> shows() const { return parts_.shows; }
   [[nodiscard]] StatedGoal goal() const { return goal_; }
   [[nodiscard]] bool has_state() const { return resolver_.first(Syntax::State) != nullptr; }
@@ -34,7 +37,7 @@ class Program {
   Library& library() { return library_; }
 
   // An expression from outside the spec, which sees only the library, as a function without parameters.
-  const Function& add_expression(Source source);
+  const Callable& add_expression(Source source);
 
  private:
   // The statements that a file's own replace.
@@ -52,7 +55,7 @@ class Program {
 
   std::deque<Source> sources_;
   std::deque<Node> trees_;
-  std::deque<Function> expressions_;
+  std::deque<Callable> expressions_;
   std::set<std::string> loaded_;
   Library library_;
   Resolver resolver_{library_};

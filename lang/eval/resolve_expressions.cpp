@@ -14,12 +14,21 @@ namespace btlang {
 namespace {
 
 // Names that other languages have, and what to write here.
-constexpr auto kForeignNames = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"True", "true"}, {"False", "false"}, {"None", "none"}, {"null", "none"}, {"forall", "all(... for i in xs)"},
-    {"exists", "any(... for i in xs)"}, {"length", "len"}, {"list", "values"}, {"set", "distinct"},
-    {"flatten", "flat"}, {"product", "prod"}, {"transpose", "columns"}});
+constexpr auto kForeignNames =
+    std::to_array<std::pair<std::string_view, std::string_view>>({{"True", "true"},
+                                                                  {"False", "false"},
+                                                                  {"None", "none"},
+                                                                  {"null", "none"},
+                                                                  {"forall", "all(... for i in xs)"},
+                                                                  {"exists", "any(... for i in xs)"},
+                                                                  {"length", "len"},
+                                                                  {"list", "values"},
+                                                                  {"set", "distinct"},
+                                                                  {"flatten", "flat"},
+                                                                  {"product", "prod"},
+                                                                  {"transpose", "columns"}});
 
-std::string signature(const Function& function) {
+std::string signature(const Callable& function) {
   std::vector<std::string> parts;
   for (const auto& [name, optional] : function.parameters) parts.push_back(optional ? name + " = ..." : name);
   return fmt::format("it is `{}({})`", function.name, fmt::join(parts, ", "));
@@ -48,8 +57,8 @@ void pack_arguments(Node& call, Builtin::Style style) {
   call.children.push_back(make_node(Syntax::List, call.span, std::move(arguments)));
 }
 
-std::size_t parameter_named(const Function& function, const Node& name) {
-  const auto found = std::ranges::find(function.parameters, name.name(), &Function::Parameter::name);
+std::size_t parameter_named(const Callable& function, const Node& name) {
+  const auto found = std::ranges::find(function.parameters, name.name(), &Callable::Parameter::name);
   if (found == function.parameters.end()) {
     throw Error(name.span, fmt::format("`{}` has no parameter `{}`", function.name, name.name()),
                 signature(function) + "; to compare, write `==`");
@@ -58,13 +67,14 @@ std::size_t parameter_named(const Function& function, const Node& name) {
 }
 
 // Leaves a child for each parameter: Absent for one that takes its default.
-void order_arguments(Node& call, const Function& function) {
+void order_arguments(Node& call, const Callable& function) {
   std::vector<Node> ordered(function.parameters.size() + 1);
   bool named = false;
   for (std::size_t at = 1; at < call.children.size(); ++at) {
     Node& argument = call[at];
     const bool has_name = argument.is(Syntax::Keyword);
-    if (named && !has_name) throw Error(argument.span, "an argument without a name cannot follow one with a name");
+    if (named && !has_name)
+      throw Error(argument.span, "an argument without a name cannot follow one with a name");
     named = has_name;
     const std::size_t place = has_name ? parameter_named(function, argument[0]) + 1 : at;
     if (place >= ordered.size()) {
@@ -75,9 +85,11 @@ void order_arguments(Node& call, const Function& function) {
     ordered[place] = std::move(has_name ? argument[1] : argument);
   }
   for (std::size_t at = 0; at < function.parameters.size(); ++at) {
-    const bool leaves_gap = function.builtin != nullptr && at + 2 < ordered.size() && ordered[at + 2].present();
+    const bool leaves_gap =
+        function.builtin != nullptr && at + 2 < ordered.size() && ordered[at + 2].present();
     if (ordered[at + 1].present() || (function.parameters[at].optional && !leaves_gap)) continue;
-    throw Error(call.span, fmt::format("`{}` needs its argument `{}`", function.name, function.parameters[at].name),
+    throw Error(call.span,
+                fmt::format("`{}` needs its argument `{}`", function.name, function.parameters[at].name),
                 signature(function));
   }
   ordered[0] = std::move(call[0]);
@@ -94,7 +106,8 @@ const Resolver::Binding* Resolver::top_level_name(const std::string& name) const
 // The innermost binding, if any, and whether it is at the top level.
 std::pair<const Resolver::Binding*, bool> Resolver::find(const std::string& name) const {
   for (std::size_t depth = scopes_.size(); depth-- > 0;) {
-    if (const auto found = scopes_[depth].find(name); found != scopes_[depth].end()) return {&found->second, depth == 0};
+    if (const auto found = scopes_[depth].find(name); found != scopes_[depth].end())
+      return {&found->second, depth == 0};
   }
   return {nullptr, false};
 }
@@ -130,7 +143,7 @@ void Resolver::resolve_name(Node& name) {
 }
 
 // A value is never called, so a value's name does not hide a function.
-const Function* Resolver::find_function(const Node& name) {
+const Callable* Resolver::find_function(const Node& name) {
   const Binding* own = top_level_name(std::string(name.name()));
   if (own != nullptr && own->function != nullptr) return own->function;
   const bool in_library = def_ != nullptr && def_->in_library;
@@ -158,7 +171,8 @@ void Resolver::throw_unknown(const Node& name, std::string_view what) const {
   std::ranges::copy(what == "function" ? Library::public_names() : std::vector<std::string>{"bool"},
                     std::back_inserter(candidates));
   std::string hint = did_you_mean(name.name(), candidates);
-  const auto* const foreign = std::ranges::find_if(kForeignNames, [&](auto entry) { return entry.first == name.name(); });
+  const auto* const foreign =
+      std::ranges::find_if(kForeignNames, [&](auto entry) { return entry.first == name.name(); });
   if (is_declared_below(name)) {
     hint = "it is declared further down, and a name must be declared before its use";
   } else if (foreign != kForeignNames.end()) {

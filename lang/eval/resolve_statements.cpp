@@ -17,7 +17,8 @@ Span first_word(const Node& statement) {
 }
 
 [[noreturn]] void throw_misplaced(const Node& statement, std::string_view rule, std::string hint = {}) {
-  throw Error(first_word(statement), fmt::format("`{}` {}", first_word(statement).text(), rule), std::move(hint));
+  throw Error(first_word(statement), fmt::format("`{}` {}", first_word(statement).text(), rule),
+              std::move(hint));
 }
 
 std::string top_level_hint(Syntax kind) {
@@ -46,12 +47,14 @@ void Resolver::check_place(const Node& statement) const {
   }
   if (kind == Syntax::Let || kind == Syntax::For || kind == Syntax::If || kind == Syntax::Assign) return;
   if (in_move_) {
-    throw_misplaced(statement, "cannot stand in a move, which holds assignments, `let`, `for` and `if`",
-                    kind == Syntax::Constraint ? "a move's condition is its guard: `move \"label\" if ... {`" : "");
+    throw_misplaced(
+        statement, "cannot stand in a move, which holds assignments, `let`, `for` and `if`",
+        kind == Syntax::Constraint ? "a move's condition is its guard: `move \"label\" if ... {`" : "");
   }
   if (kind == Syntax::Constraint || kind == Syntax::Aux || kind == Syntax::Assert) return;
   if (kind == Syntax::Return) {
-    throw_misplaced(statement, "stands only at the end of a `def`", def_ != nullptr ? "to choose a value, write `a if condition else b`" : "");
+    throw_misplaced(statement, "stands only at the end of a `def`",
+                    def_ != nullptr ? "to choose a value, write `a if condition else b`" : "");
   }
   if (kind == Syntax::Prefer || kind == Syntax::Move) {
     if (def_ != nullptr) throw_misplaced(statement, "cannot stand in a `def`");
@@ -78,10 +81,11 @@ void Resolver::resolve_statement(Node& statement) {
       resolve_block(statement[1]);
       return scopes_.pop_back();
     case Syntax::If:
-      for (Node& part : statement.children) part.is(Syntax::Block) ? resolve_block(part) : resolve_expression(part);
+      for (Node& part : statement.children)
+        part.is(Syntax::Block) ? resolve_block(part) : resolve_expression(part);
       return;
     case Syntax::Def: {
-      Function& function = functions_.emplace_back();
+      Callable& function = functions_.emplace_back();
       declare(statement[0], Syntax::Def, &function);
       return resolve_def(statement, function);
     }
@@ -153,7 +157,7 @@ void Resolver::resolve_move(Node& move) {
   in_move_ = false;
 }
 
-void Resolver::resolve_def(Node& def, Function& function) {
+void Resolver::resolve_def(Node& def, Callable& function) {
   function.name = def[0].name();
   function.definition = &def;
   for (const Node& parameter : def[1].children) {
@@ -162,7 +166,7 @@ void Resolver::resolve_def(Node& def, Function& function) {
   const std::uint32_t outer_frame_size = std::exchange(frame_size_, function.parameters.size());
   def_ = &function;
   scopes_.emplace_back();
-  for (std::uint32_t slot = 0; Node& parameter : def[1].children) {
+  for (std::uint32_t slot = 0; Node & parameter : def[1].children) {
     resolve_expression(parameter[1]);
     const std::uint32_t next_free = std::exchange(frame_size_, slot++);
     declare(parameter[0], Syntax::Keyword);
@@ -177,7 +181,7 @@ void Resolver::resolve_def(Node& def, Function& function) {
   function.frame_size = std::exchange(frame_size_, outer_frame_size);
 }
 
-void Resolver::declare(Node& targets, Syntax declared_by, const Function* function) {
+void Resolver::declare(Node& targets, Syntax declared_by, const Callable* function) {
   if (targets.is(Syntax::List)) {
     for (Node& target : targets.children) declare(target, declared_by);
     return;
@@ -189,9 +193,10 @@ void Resolver::declare(Node& targets, Syntax declared_by, const Function* functi
   if (targets.name() == "_") {
     entry->second = binding;
   } else if (!is_new) {
-    throw Error(targets.span,
-                fmt::format("`{}` is already declared, at {}", targets.name(), to_text(entry->second.span.place())),
-                "values never change: give this one another name");
+    throw Error(
+        targets.span,
+        fmt::format("`{}` is already declared, at {}", targets.name(), to_text(entry->second.span.place())),
+        "values never change: give this one another name");
   }
 }
 

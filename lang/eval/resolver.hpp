@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "lang/eval/function.hpp"
+#include "lang/eval/callable.hpp"
 
 namespace btlang {
 
@@ -24,14 +24,14 @@ class Resolver {
     Span span;
     Syntax declared_by = Syntax::Let;
     std::uint32_t slot = 0;
-    const Function* function = nullptr;
+    const Callable* function = nullptr;
   };
 
   explicit Resolver(Library& library) : library_(&library) {}
 
   // A top-level statement other than `import`. The node must stay where it is.
   void resolve_top(Node& statement);
-  void resolve_def(Node& def, Function& function);
+  void resolve_def(Node& def, Callable& function);
   void resolve_expression(Node& node);
 
   [[nodiscard]] const Binding* top_level_name(const std::string& name) const;
@@ -52,22 +52,22 @@ class Resolver {
   void resolve_loop(Node& loop);
   void resolve_move(Node& move);
   void resolve_declared_as(Node& name, Syntax kind, std::string_view rule);
-  void declare(Node& targets, Syntax declared_by, const Function* function = nullptr);
+  void declare(Node& targets, Syntax declared_by, const Callable* function = nullptr);
 
   // expressions
   void resolve_name(Node& name);
   void resolve_call(Node& call);
-  const Function* find_function(const Node& name);
+  const Callable* find_function(const Node& name);
   [[nodiscard]] std::pair<const Binding*, bool> find(const std::string& name) const;
   [[noreturn]] void throw_unknown(const Node& name, std::string_view what) const;
 
   Library* library_;
   std::vector<Scope> scopes_{1};  // The first is the top level.
-  std::deque<Function> functions_;
+  std::deque<Callable> functions_;
   std::unordered_map<Syntax, const Node*> first_;
   std::uint32_t global_count_ = kAnswerNames.size();
   std::uint32_t frame_size_ = 0;
-  const Function* def_ = nullptr;  // The one whose body this is.
+  const Callable* def_ = nullptr;  // The one whose body this is.
   bool in_move_ = false;
   bool sees_answer_ = false;
 };

@@ -45,13 +45,14 @@ Value descend(const Value& collection, const Value& key) {
 
 // Makes the first key one of the collection's own: a[(i, j)] is a[i, j], and the other way round for a map
 // keyed by tuples.
-void regroup(const Value& collection, std::vector<Key>& keys) {
+void regroup(const Value& collection, std::vector<Subscript>& keys) {
   const auto length = tuple_length(collection);
   const Value first = keys[0].value;
   if (keys[0].slice_end || (first.is_constant() && find_directly(collection, first))) return;
-  if (first.is(Kind::List) && first.size() > 0 && !length && !(collection.is(Kind::Map) && collection.size() == 0)) {
+  if (first.is(Kind::List) && first.size() > 0 && !length &&
+      !(collection.is(Kind::Map) && collection.size() == 0)) {
     if (first.as_range()) throw Error("a range is not an index", "a slice is written `xs[from:to]`");
-    std::vector<Key> parts;
+    std::vector<Subscript> parts;
     for (Value part : items_of(first)) parts.push_back({std::move(part)});
     keys.erase(keys.begin());
     keys.insert(keys.begin(), parts.begin(), parts.end());
@@ -59,8 +60,9 @@ void regroup(const Value& collection, std::vector<Key>& keys) {
   } else if (length && *length > 0 && *length <= keys.size() && !(first.is(Kind::List) && keys.size() == 1)) {
     if (first.is(Kind::List) && !collection.keys().at(0).at(0).is(Kind::List)) return;
     std::vector<Value> parts;
-    for (const Key& key : std::span(keys).first(*length)) {
-      if (key.slice_end) throw Error("a map keyed by tuples cannot be sliced in part", "write a comprehension over its keys");
+    for (const Subscript& key : std::span(keys).first(*length)) {
+      if (key.slice_end)
+        throw Error("a map keyed by tuples cannot be sliced in part", "write a comprehension over its keys");
       parts.push_back(key.value);
     }
     keys.erase(keys.begin() + 1, keys.begin() + static_cast<std::ptrdiff_t>(*length));
@@ -70,18 +72,22 @@ void regroup(const Value& collection, std::vector<Key>& keys) {
 
 [[noreturn]] void throw_ragged(const Value& first, const Value& other) {
   const bool keyed = first.is(Kind::Map) || other.is(Kind::Map);
-  throw Error(keyed ? fmt::format("rows that a variable indexes must have the same keys, but one has {} and another {}",
-                                  brief(first.keys()), brief(other.keys()))
-                    : fmt::format("rows that a variable indexes must be equally long, but the first has length {} and {} has length {}",
-                                  first.size(), brief(other), other.size()));
+  throw Error(
+      keyed
+          ? fmt::format("rows that a variable indexes must have the same keys, but one has {} and another {}",
+                        brief(first.keys()), brief(other.keys()))
+          : fmt::format("rows that a variable indexes must be equally long, but the first has length {} and "
+                        "{} has length {}",
+                        first.size(), brief(other), other.size()));
 }
 
 std::size_t slice_end(const Value& end, std::size_t otherwise, const Value& collection) {
   if (end.is(Kind::None)) return otherwise;
   const Int position = need_integer(end, "the end of a slice");
   if (position < 0 || std::cmp_greater(position, collection.size())) {
-    throw Error(fmt::format("the slice's end {} is out of range for a length of {}", position, collection.size()),
-                position < 0 ? "a slice does not count from the end: write `len(xs) - 1`" : "");
+    throw Error(
+        fmt::format("the slice's end {} is out of range for a length of {}", position, collection.size()),
+        position < 0 ? "a slice does not count from the end: write `len(xs) - 1`" : "");
   }
   return static_cast<std::size_t>(position);
 }
@@ -97,9 +103,9 @@ std::optional<Value> Selector::find(const Value& collection, const Value& key) {
   return part;
 }
 
-Value Selector::select(const Value& collection, std::span<const Key> keys, const Leaf& leaf) {
+Value Selector::select(const Value& collection, std::span<const Subscript> keys, const Leaf& leaf) {
   Value part = collection;
-  for (std::vector<Key> left(keys.begin(), keys.end()); !left.empty(); left.erase(left.begin())) {
+  for (std::vector<Subscript> left(keys.begin(), keys.end()); !left.empty(); left.erase(left.begin())) {
     if (is_never_defined(part)) break;
     check_indexable(part);
     regroup(part, left);
@@ -118,15 +124,16 @@ Value Selector::get(const Value& collection, const Value& key, const Value& fall
     return find(collection, key).value_or(fallback);
   }
   Traits traits;
-  const std::array keys{Key{algebra_->without_traits(key, traits)}};
+  const std::array keys{Subscript{algebra_->without_traits(key, traits)}};
   missing_is_fine_ = true;
   const Value found = select(collection, keys, [](const Value&) { return Value::boolean(true); });
   const Value item = select(collection, keys);
   missing_is_fine_ = false;
-  return algebra_->with_traits(is_never_defined(found) ? fallback : algebra_->choose(found, item, fallback), traits);
+  return algebra_->with_traits(is_never_defined(found) ? fallback : algebra_->choose(found, item, fallback),
+                               traits);
 }
 
-Value Selector::slice(const Value& collection, std::span<const Key> keys) {
+Value Selector::slice(const Value& collection, std::span<const Subscript> keys) {
   const Value& end = keys[0].slice_end.value();
   if (collection.is(Kind::Map) && !(keys[0].value.is(Kind::None) && end.is(Kind::None))) {
     throw Error("a map takes only the whole slice, `:`", "write a comprehension over the keys that you want");
@@ -148,7 +155,7 @@ Value Selector::slice(const Value& collection, std::span<const Key> keys) {
 }
 
 // All the keys up to the first slice make one position, among the parts that they could reach.
-Value Selector::select_by_variables(const Value& collection, std::vector<Key> keys, const Leaf& leaf) {
+Value Selector::select_by_variables(const Value& collection, std::vector<Subscript> keys, const Leaf& leaf) {
   TermBuilder& builder = algebra_->builder();
   std::vector<Step> steps;
   Traits traits;
@@ -164,7 +171,7 @@ Value Selector::select_by_variables(const Value& collection, std::vector<Key> ke
     }
     const Term here = position_of(step, traits);
     if (part.size() == 0) {
-      for (const Key& key : keys) algebra_->absorb(key.value, traits);
+      for (const Subscript& key : keys) algebra_->absorb(key.value, traits);
       std::vector<Value> none;
       gather(collection, steps, none);  // For its check that the other parts are empty too.
       return algebra_->pick(position, none, traits);

@@ -11,7 +11,7 @@
 namespace btlang {
 
 // One key between [ ]. A slice has none for an end that is left out.
-struct Key {
+struct Subscript {
   Value value;
   std::optional<Value> slice_end;
 };
@@ -30,7 +30,7 @@ class Selector {
   static std::optional<Value> find(const Value& collection, const Value& key);
 
   // `leaf` changes each candidate before variables choose among them; it is not for slices.
-  Value select(const Value& collection, std::span<const Key> keys, const Leaf& leaf = {});
+  Value select(const Value& collection, std::span<const Subscript> keys, const Leaf& leaf = {});
   Value get(const Value& collection, const Value& key, const Value& fallback);
 
  private:
@@ -45,8 +45,8 @@ class Selector {
     ConstantColumn column;
   };
 
-  Value slice(const Value& collection, std::span<const Key> keys);
-  Value select_by_variables(const Value& collection, std::vector<Key> keys, const Leaf& leaf);
+  Value slice(const Value& collection, std::span<const Subscript> keys);
+  Value select_by_variables(const Value& collection, std::vector<Subscript> keys, const Leaf& leaf);
   Term position_of(const Step& step, Traits& traits);
   std::optional<ConstantColumn> table_of(const Value& collection, std::span<const Step> steps);
   std::optional<ConstantColumn> text_table(const Value& rows, const Step& columns);

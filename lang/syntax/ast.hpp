@@ -88,7 +88,7 @@ enum class Operator : std::uint8_t {
   Power,
 };
 
-struct Function;
+struct Callable;
 
 struct Node {
   Syntax kind = Syntax::Absent;
@@ -98,7 +98,7 @@ struct Node {
   std::uint32_t slot = 0;
   Span span;
   Value value;                         // Of a Literal; a Name has its text here.
-  const Function* function = nullptr;  // What a Call calls.
+  const Callable* function = nullptr;  // What a Call calls.
   std::vector<Node> children;
 
   [[nodiscard]] bool is(Syntax wanted) const { return kind == wanted; }

@@ -68,7 +68,7 @@ class ItemIndex {
   std::vector<std::uint32_t> slots_;
 };
 
-std::optional<std::size_t> position_in(Range range, const Value& item) {
+std::optional<std::size_t> position_in(IntRange range, const Value& item) {
   if (!item.is_integer()) return std::nullopt;
   Wide distance = Wide{item.as_integer()} - range.first;
   if (range.step != 1) {
@@ -188,7 +188,7 @@ Value Value::pair(Value first, Value second) {
   return list(std::move(items));
 }
 
-Value Value::range(Range range) {
+Value Value::range(IntRange range) {
   if (magnitude(range.step) > std::numeric_limits<std::int32_t>::max()) {
     return generated(range.size, [range](std::size_t position) { return integer(range.at(position)); });
   }
@@ -245,11 +245,11 @@ std::string_view Value::as_string() const {
   return {data_.characters.data(), data_.length};
 }
 
-std::optional<Range> Value::as_range() const {
+std::optional<IntRange> Value::as_range() const {
   if (data_.form != Form::Range) return std::nullopt;
-  return Range{.first = data_.words[0],
-               .step = static_cast<std::int32_t>(data_.small),
-               .size = static_cast<std::size_t>(data_.words[1])};
+  return IntRange{.first = data_.words[0],
+                  .step = static_cast<std::int32_t>(data_.small),
+                  .size = static_cast<std::size_t>(data_.words[1])};
 }
 
 const Place* Value::stray_cause() const {
@@ -277,7 +277,7 @@ Value Value::at(std::size_t position) const {
     case Form::Array: return contents<Array>().items[position];
     case Form::Pair: return integer(data_.words[position]);
     case Form::Range:
-      return integer(Range{data_.words[0], static_cast<std::int32_t>(data_.small)}.at(position));
+      return integer(IntRange{data_.words[0], static_cast<std::int32_t>(data_.small)}.at(position));
     case Form::Generated: return contents<Generated>().item(position);
     case Form::Map: return contents<Map>().values.at(position);
     default: return character(position);

@@ -19,7 +19,7 @@ namespace btlang {
 enum class Kind : std::uint8_t { None, Bool, Number, String, List, Map, Symbol };
 
 // The integers first, first + step, and so on.
-struct Range {
+struct IntRange {
   Int first = 0;
   Int step = 1;
   std::size_t size = 0;
@@ -62,7 +62,7 @@ class Value {
   // A list of strings that `show` prints a row to a line.
   static Value text_grid(std::vector<Value> rows);
   static Value pair(Value first, Value second);
-  static Value range(Range range);
+  static Value range(IntRange range);
   static Value positions(std::size_t size) { return range({.size = size}); }
   // A list of constants that are made when they are asked for.
   static Value generated(std::size_t size, std::function<Value(std::size_t)> item);
@@ -88,7 +88,7 @@ class Value {
   [[nodiscard]] std::string_view as_string() const;  // Lasts as long as this very object.
   [[nodiscard]] Symbol as_symbol() const;
 
-  [[nodiscard]] std::optional<Range> as_range() const;
+  [[nodiscard]] std::optional<IntRange> as_range() const;
   [[nodiscard]] bool is_text_grid() const { return data_.form == Form::Array && data_.flags != 0; }
   [[nodiscard]] const Place* stray_cause() const;
 

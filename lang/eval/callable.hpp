@@ -11,7 +11,7 @@ namespace btlang {
 struct Builtin;
 
 // What a Call calls: a built-in, or a `def` of the spec or of the library.
-struct Function {
+struct Callable {
   struct Parameter {
     std::string name;
     bool optional = false;
