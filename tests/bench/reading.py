@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Time btlang and Chuffed on a FlatZinc file of 100 MB, and measure their memory.
 
-The file is shaped as MiniZinc writes them, with clauses over reified comparisons. Every variable's least
-value is a solution, so nearly all the time goes into reading the file and setting up.
+The file is shaped as MiniZinc writes them, with clauses over reified comparisons. Its last constraint is
+false, so a solver must read it all and has nothing to search.
 """
 import argparse
 import os
@@ -36,6 +36,7 @@ def items(groups: int, rng: random.Random) -> Iterator[str]:
         yield f"constraint int_lin_le_reif(X_INTRODUCED_0_,[{own},{third}],{rng.randint(0, 3)},{a}):: defines_var({a});"
         yield f"constraint int_eq_reif({first},{rng.randint(0, 9)},{b}):: defines_var({b});"
         yield f"constraint int_le_reif({second},{rng.randint(0, 8)},{c}):: defines_var({c});"
+    yield "constraint bool_eq(true,false);"
     yield f"solve :: int_search([{','.join(map(name, range(groups)))}],input_order,indomain_min,complete) satisfy;"
 
 
@@ -45,8 +46,8 @@ def measure(command: list[str]) -> tuple[float, float]:
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         output = "".join(process.stdout or [])
         usage = os.wait4(process.pid, 0)[2]
-    if "----------" not in output:
-        raise SystemExit(f"{command[0]} found no solution")
+    if "=====UNSATISFIABLE" not in output:
+        raise SystemExit(f"{command[0]} gave no answer")
     return time.perf_counter() - start, usage.ru_maxrss / 1024
 
 

@@ -1,12 +1,12 @@
 #!/usr/bin/env python3
 """Run the smallest instance of many public MiniZinc models through btlang and Chuffed, and compare.
 
-Each of btlang's solutions goes back to MiniZinc as data, and its statuses and optima are held against
-Chuffed's. FlatZinc and results stay in the work folder, so a run that is cut short goes on where it was.
+btlang's last solution goes back to MiniZinc as data, or as constraints where the model cannot take data,
+and its status and optimum are held against Chuffed's. FlatZinc and results stay in the work folder, so a
+run that is cut short goes on where it was.
 Exits with 1 on a fault, and with 3 while runs remain.
 """
 import argparse
-import hashlib
 import json
 import re
 import subprocess
@@ -32,6 +32,7 @@ class Result:
     seconds: float
     objective: int | None
     fault: str = ""
+    checked_as_constraints: bool = False
 
     def __str__(self) -> str:
         return f"{self.status:14}{'' if self.objective is None else self.objective:>12}{self.seconds:7.2f} s"
@@ -87,26 +88,31 @@ class Survey:
             raise SystemExit(f"{row['row']}: MiniZinc cannot flatten it for {solver.name}")
         return target
 
-    def rejection(self, row: Row, solution: str, sign: int) -> str:
-        """Why MiniZinc does not accept the solution as data, if it does not."""
-        accepted = self.work / "accepted" / f"{row['row']}.{hashlib.sha256(solution.encode()).hexdigest()[:16]}.dzn"
-        if accepted.exists():
-            return ""
-        data = self.work / f"{row['row']}.solution.dzn"
-        data.write_text(re.sub(r"^_objective = .*", "", solution, flags=re.M))
+    def rejection(self, row: Row, given: Path, claimed: int | None, sign: int) -> str:
+        """Why MiniZinc does not accept the model with this file beside it, if it does not."""
         command = ["minizinc", "--solver", self.peer.config, "-f", "-t", str(1000 * CHECK_SECONDS), *OUTPUT_AS_DATA]
-        files = [*public_files(row, self.options.models), data]
+        files = [*public_files(row, self.options.models), given]
         check = subprocess.run([*command, *map(str, files)], capture_output=True, text=True, errors="replace")
         completed = last_solution(check.stdout)
         if completed is None:
-            return f"MiniZinc does not accept {data}: {' '.join((check.stdout + check.stderr).split())[:160]}"
+            return f"MiniZinc does not accept {given}: {' '.join((check.stdout + check.stderr).split())[:160]}"
         # Variables that the output leaves out may let the check do better, but never worse.
-        claimed, checked = objective_in(solution), objective_in(completed)
+        checked = objective_in(completed)
         if claimed is not None and checked is not None and sign * checked > sign * claimed:
-            return f"the objective of {data} is {checked}, not {claimed}"
-        accepted.parent.mkdir(exist_ok=True)
-        data.rename(accepted)
+            return f"the objective of {given} is {checked}, not {claimed}"
         return ""
+
+    def check(self, row: Row, solution: str, result: Result, sign: int) -> None:
+        values = re.sub(r"^_objective = .*", "", solution, flags=re.M)
+        data = self.work / f"{row['row']}.solution.dzn"
+        data.write_text(values)
+        if not self.rejection(row, data, result.objective, sign):
+            return
+        # Data cannot set a variable that the model defines, and it changes a model that asks for bounds.
+        constraints = data.with_suffix(".mzn")
+        constraints.write_text(re.sub(r"^(?=\w+ =)", "constraint ", values, flags=re.M))
+        result.fault = self.rejection(row, constraints, result.objective, sign)
+        result.checked_as_constraints = True
 
     def measure(self, row: Row, solver: Solver, flags: list[str], limit: float) -> Result:
         flatzinc = self.flatzinc(row, solver)
@@ -128,7 +134,8 @@ class Survey:
                 result.fault = f"MiniZinc cannot read the output: {decoded.stderr.strip()[-160:]}"
             else:
                 result.objective = objective_in(solution)
-                result.fault = self.rejection(row, solution, sign) if solver is self.ours else ""
+                if solver is self.ours:
+                    self.check(row, solution, result, sign)
         return result
 
     def result(self, row: Row, solver: Solver, flags: list[str], limit: float) -> Result | None:
@@ -163,11 +170,17 @@ def report(results: dict[str, tuple[Result, Result]]) -> int:
         print(f"{name:32}{ours}   {theirs}  {ours.fault}".rstrip())
     by_us = {name for name, (ours, _) in results.items() if ours.status in FINISHED}
     by_them = {name for name, (_, theirs) in results.items() if theirs.status in FINISHED}
-    faults = [name for name, (ours, _) in results.items() if ours.fault]
+    faults = {name for name, (ours, _) in results.items() if ours.fault}
     print(f"of {len(results)} models, btlang finishes {len(by_us)} and Chuffed {len(by_them)}")
     if ratios := [results[name][1].seconds / results[name][0].seconds for name in by_us & by_them]:
         print(f"on the {len(ratios)} that both finish, btlang is {geometric_mean(ratios):.2f}x as fast")
-    for label, names in [("only btlang", by_us - by_them), ("only Chuffed", by_them - by_us), ("faults", faults)]:
+    lists = {
+        "only btlang": by_us - by_them,
+        "only Chuffed": by_them - by_us,
+        "checked as constraints": {name for name, (ours, _) in results.items() if ours.checked_as_constraints},
+        "faults": faults,
+    }
+    for label, names in lists.items():
         print(f"{label}: {' '.join(sorted(names)) or 'none'}")
     return int(bool(faults))
 
