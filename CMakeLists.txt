@@ -21,6 +21,15 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "
 endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
+set(BTLANG_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+if(BTLANG_SANITIZE)
+  add_compile_options(-fsanitize=${BTLANG_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -O1 -g1 -UNDEBUG)
+  add_compile_definitions(BTLANG_SANITIZED)
+  add_link_options(-fsanitize=${BTLANG_SANITIZE})
+  # Instrumented code sets off false warnings.
+  set(CMAKE_COMPILE_WARNING_AS_ERROR OFF)
+endif()
+
 include(GNUInstallDirs)
 option(BUILD_TESTING "Build the tests" ON)
 
@@ -42,11 +51,10 @@ add_subdirectory(runtime)
 target_link_libraries(btlang_runtime PRIVATE TBB::tbb)
 target_include_directories(btlang_runtime SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
 
-file(GLOB lists CONFIGURE_DEPENDS lang/CMakeLists.txt lang/data/CMakeLists.txt lang/flatzinc/CMakeLists.txt cli/CMakeLists.txt)
-foreach(list IN LISTS lists)
-  cmake_path(GET list PARENT_PATH folder)
-  add_subdirectory(${folder})
-endforeach()
+add_subdirectory(lang)
+add_subdirectory(lang/data)
+add_subdirectory(lang/flatzinc)
+add_subdirectory(cli)
 
 if(BUILD_TESTING)
   enable_testing()

@@ -18,6 +18,18 @@ function(btlang_tests)
   btlang_folder_tests(${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
 endfunction()
 
+# Makes a test of each test_*.py file in the present folder.
+function(btlang_python_tests)
+  find_program(PYTHON python3 REQUIRED)
+  file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
+  foreach(script IN LISTS scripts)
+    cmake_path(GET script STEM name)
+    add_test(NAME ${name} COMMAND ${PYTHON} -B ${script})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600
+        ENVIRONMENT "BTLANG_BINARY_DIR=${PROJECT_BINARY_DIR};BTLANG_SANITIZE=${BTLANG_SANITIZE};CMAKE_GENERATOR=${CMAKE_GENERATOR}")
+  endforeach()
+endfunction()
+
 btlang_add_subdirectories()
 
 # Each other folder with a *_test.cpp file tests the runtime.

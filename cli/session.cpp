@@ -1,0 +1,172 @@
+#include "cli/session.hpp"
+
+#include <fmt/core.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+
+#include "cli/support/resources.hpp"
+#include "lang/data/data.hpp"
+
+namespace btlang::cli {
+namespace {
+
+constexpr double kSlowBuildSeconds = 3;
+// A thread's stack and heap count against the memory limit.
+constexpr std::size_t kLeastMemoryForThread = std::size_t{32} << 20U;
+
+Goal goal_of(StatedGoal goal) {
+  switch (goal) {
+    case StatedGoal::All: return Goal::All;
+    case StatedGoal::Count: return Goal::Count;
+    case StatedGoal::Unique: return Goal::Unique;
+    default: return Goal::One;
+  }
+}
+
+void check_standard_input_is_read_once(const Options& options) {
+  const auto readers = std::ranges::count(options.settings, "@-", &Setting::text) +
+                       std::ranges::count(options.data_files, "-") + std::ranges::count(options.files, "-") +
+                       (options.each == "-" ? 1 : 0);
+  if (readers > 1) throw Error("standard input can be read only once");
+}
+
+}  // namespace
+
+Session::Session(Options options, Console& console)
+    : options_(std::move(options)), console_(&console), interruption_(options_.time_limit) {
+  request_.goal = options_.goal.value_or(Goal::One);
+  request_.memory_limit = limit_memory(options_.memory_limit);
+  request_.threads =
+      static_cast<unsigned>(std::clamp<std::size_t>(request_.memory_limit / kLeastMemoryForThread, 1,
+                                                    options_.threads ? *options_.threads : usable_cores()));
+  request_.seed = options_.seed.value_or(0);
+  request_.shard = options_.shard.value_or(Shard{});
+  request_.stop = &interruption_.flag();
+}
+
+void Session::build() {
+  check_standard_input_is_read_once(options_);
+  const std::string& path = options_.files[0];
+  try {
+    source_ = {file_label(path), read_text_file(path)};
+    spec_.emplace(source_, read_inputs());
+  } catch (const Error&) {
+    throw_if_raised(request_.stop);  // Stopping makes a read that waits for input fail.
+    throw;
+  }
+  interruption_.end_building();
+  build_seconds_ = console_->seconds();
+  for (const Diagnostic& warning : spec_->warnings()) console_->say(warning);
+  settle_goal();
+}
+
+Inputs Session::read_inputs() {
+  Inputs inputs{.settings = options_.settings,
+                .stop = &interruption_.building_flag(),
+                .progress = [this](const Place& place) { watch_building(place); }};
+  for (const std::string& path : options_.data_files) {
+    Value values = parse_json(read_text_file(path), file_label(path));
+    if (!values.is(Kind::Map)) {
+      throw Error(Place{file_label(path)}, "--data takes a JSON object whose keys name params",
+                  "to give this file's value to one param, use -D NAME=@" + path);
+    }
+    inputs.data.push_back({file_label(path), std::move(values)});
+  }
+  return inputs;
+}
+
+void Session::watch_building(const Place& place) {
+  if (spec_) return;  // It is a `show` that takes long.
+  const std::string line = to_text(Place{place.file, place.line});
+  ++samples_by_line_[line];
+  if (console_->seconds() > kSlowBuildSeconds && !std::exchange(said_slow_, true)) {
+    const auto costliest =
+        std::ranges::max_element(samples_by_line_, {}, [](const auto& entry) { return entry.second; });
+    console_->say(costliest->first + ": note: building the model is slow, and this line takes the most time");
+  }
+  if (console_->wants_progress()) console_->show_progress("building the model, at " + line);
+}
+
+void Session::settle_goal() {
+  request_.goal = options_.goal.value_or(options_.limit ? Goal::All : goal_of(spec_->goal()));
+  request_.optimise = options_.goal != Goal::One;
+  request_.limit = options_.limit;
+}
+
+Solver& Session::solver() { return solver_ ? *solver_ : solver_.emplace(spec_->model()); }
+
+std::size_t Session::open_given(std::string_view option) const {
+  const std::vector<Given>& givens = spec_->model().givens;
+  if (givens.empty()) {
+    throw Error(Place{options_.files[0]}, fmt::format("{} needs a spec with a `given`", option),
+                "name the array that holds a puzzle's clues, as in: given grid = \"...\"");
+  }
+  if (givens.size() == 1) return 0;
+  const auto is_open = [&](const Given& given) {
+    return std::ranges::count(options_.settings, given.name, &Setting::name) == 0;
+  };
+  if (std::ranges::count_if(givens, is_open) == 1)
+    return static_cast<std::size_t>(std::ranges::find_if(givens, is_open) - givens.begin());
+  throw Error(Place{options_.files[0]},
+              fmt::format("{} works on one `given`, but this spec has {}", option, givens.size()),
+              "set all but that one with -D");
+}
+
+std::vector<Clue> Session::clues_beside(std::size_t given) const {
+  const std::vector<Given>& givens = spec_->model().givens;
+  std::vector<Clue> clues;
+  for (const Given& other : givens) {
+    if (&other != &givens[given]) clues.insert(clues.end(), other.clues.begin(), other.clues.end());
+  }
+  return clues;
+}
+
+Report Session::report_of(Answer answer) const {
+  Report report{.goal = request_.goal, .answer = std::move(answer), .seconds = console_->seconds()};
+  if (!spec_) return report;
+  report.is_state_spec = spec_->model().state_space.has_value();
+  if (!request_.optimise) return report;
+  std::vector<Value> objectives;
+  for (const Int code : report.answer.objectives)
+    objectives.push_back(Value::number(spec_->objective_value(objectives.size(), code)));
+  if (!objectives.empty())
+    report.objective = spec_->has_ranked_objective() ? Value::list(objectives) : objectives[0];
+  if (report.answer.bound && report.answer.status == Status::Stopped)
+    report.bound = Value::number(spec_->objective_value(0, *report.answer.bound));
+  return report;
+}
+
+ExitCode Session::finish(const Report& report) {
+  const Answer& answer = report.answer;
+  console_->format(options_.format).report(report, console_->out());
+  if (answer.status == Status::Stopped) {
+    const Statistics& work = answer.statistics;
+    const std::string done =
+        report.is_state_spec ? counted(work.states, "state") : counted(work.nodes, "node");
+    say_why_stopped(answer.out_of_memory, work.nodes + work.states > 0 ? " and " + done : "");
+  }
+  say_statistics(answer.statistics);
+  return exit_code_of(answer.status);
+}
+
+void Session::say_why_stopped(bool out_of_memory, std::string_view detail) {
+  const std::string_view cause = out_of_memory               ? "at the memory limit"
+                                 : interruption_.timed_out() ? "at the time limit"
+                                                             : "on request";
+  console_->say(fmt::format("stopped {} after {:.2f} s{}", cause, console_->seconds(), detail));
+}
+
+void Session::say_statistics(const Statistics& statistics) {
+  if (!options_.stats) return;
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  std::string text = fmt::format("nodes     {}\nfailures  {}\nrestarts  {}\n", statistics.nodes,
+                                 statistics.failures, statistics.restarts);
+  if (statistics.states > 0) text += fmt::format("states    {}\n", statistics.states);
+  console_->say(text + fmt::format("building  {:.4f} s\nsolving   {:.4f} s\nmemory    {:.1f} MB",
+                                   build_seconds_, console_->seconds() - build_seconds_,
+                                   static_cast<double>(usage.ru_maxrss) / 1024));
+}
+
+}  // namespace btlang::cli
