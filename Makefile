@@ -2,6 +2,10 @@
 BUILD ?= build
 PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+CMAKE_OPTIONS ?=
+# What `make fuzz` tries, and for how long each.
+PARSERS ?= spec puzzle table flatzinc
+FUZZ_SECONDS ?= 900
 
 BUILD_PACKAGES := g++ cmake ninja-build tao-pegtl-dev libfmt-dev libcli11-dev nlohmann-json3-dev \
                   libcsv-dev libgmp-dev libtbb-dev libhwy-dev
@@ -10,9 +14,9 @@ LINT_PACKAGES := clang-format-19 clang-tidy-19 pyflakes3 mypy git
 
 NEED := .ci/need
 # Configures a build folder, with Ninja unless it is configured already.
-CONFIGURE := CMAKE_GENERATOR=Ninja cmake -S . --log-level=WARNING -B
+CONFIGURE := CMAKE_GENERATOR=Ninja cmake -S . --log-level=WARNING $(CMAKE_OPTIONS) -B
 
-.PHONY: all run test lint install clean
+.PHONY: all run test lint install deb sanitize sanitize-threads fuzz clean
 
 all:
 	@$(NEED) $(BUILD_PACKAGES)
@@ -36,5 +40,21 @@ lint:
 install: all
 	cmake --install $(BUILD) --prefix $(PREFIX)
 
+deb: all
+	@$(NEED) dpkg-dev file
+	cpack --config $(BUILD)/CPackConfig.cmake -B $(BUILD)
+
+sanitize:
+	$(MAKE) test BUILD=$(BUILD)-sanitize CMAKE_OPTIONS=-DBTLANG_SANITIZE=address,undefined
+
+sanitize-threads:
+	$(MAKE) test BUILD=$(BUILD)-threads CMAKE_OPTIONS=-DBTLANG_SANITIZE=thread
+
+fuzz:
+	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES) clang-19 libclang-rt-19-dev
+	$(CONFIGURE) $(BUILD)-fuzz -DCMAKE_CXX_COMPILER=clang++-19 -DBTLANG_SANITIZE=fuzzer-no-link,address,undefined
+	cmake --build $(BUILD)-fuzz --parallel $(JOBS) --target $(addsuffix _fuzzer,$(PARSERS))
+	tests/fuzz/run $(BUILD)-fuzz $(FUZZ_SECONDS) $(PARSERS)
+
 clean:
-	rm -rf $(BUILD)
+	rm -rf $(BUILD) $(BUILD)-sanitize $(BUILD)-threads $(BUILD)-fuzz

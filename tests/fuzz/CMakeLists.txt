@@ -1,0 +1,11 @@
+# `make fuzz` builds these with libFuzzer. Elsewhere the targets only give clang-tidy its flags.
+foreach(parser spec puzzle table flatzinc)
+  if(BTLANG_SANITIZE MATCHES fuzzer)
+    add_executable(${parser}_fuzzer ${parser}_fuzzer.cpp)
+    target_link_options(${parser}_fuzzer PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${parser}_fuzzer OBJECT EXCLUDE_FROM_ALL ${parser}_fuzzer.cpp)
+  endif()
+  target_link_libraries(${parser}_fuzzer PRIVATE btlang_lang)
+endforeach()
+target_link_libraries(flatzinc_fuzzer PRIVATE btlang_flatzinc)
