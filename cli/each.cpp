@@ -156,6 +156,11 @@ ExitCode solve_each(Session& session) {
         Diagnostic{fmt::format("{} of {} could not be read", total.damaged, counted(total.puzzles, "puzzle")),
                    Place{file_label(*session.options().each)}});
   }
+  if (total.puzzles == 0 && !total.stopped) {
+    session.console().say(Diagnostic{.message = "this file is empty",
+                                     .place = Place{file_label(*session.options().each)},
+                                     .warning = true});
+  }
   if (total.stopped) session.say_why_stopped(total.out_of_memory, " and " + counted(total.puzzles, "puzzle"));
   session.say_statistics(total.statistics);
   if (total.stopped) return ExitCode::Stopped;

@@ -94,8 +94,6 @@ Value load_file(const std::string& path) {
 }
 
 PuzzleFormat puzzle_format(const Model& model, const VarArray& array) {
-  std::vector<std::uint32_t> cells(array.size);
-  std::iota(cells.begin(), cells.end(), array.first);
   std::vector<Spelling> spellings;
   if (array.coding.type == Coding::Type::String || array.coding.denominator != 1) {
     check_item_count(array.domain.size());
@@ -103,7 +101,8 @@ PuzzleFormat puzzle_format(const Model& model, const VarArray& array) {
       spellings.push_back({to_text(array.coding.decode(code)), code});
   }
   const std::size_t row_length = array.axes.empty() ? 1 : array.axes.back().keys.size();
-  return {model.variables, std::move(cells), row_length, std::move(spellings)};
+  return {std::span(model.variables).subspan(array.first, array.size), array.first, row_length,
+          std::move(spellings)};
 }
 
 }  // namespace btlang

@@ -1,24 +1,50 @@
 #include "lang/data/puzzle_format.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
+#include <cstring>
 #include <unordered_map>
 
 #include "lang/data/characters.hpp"
 
 namespace btlang {
+namespace {
 
-PuzzleFormat::PuzzleFormat(std::span<const Variable> variables, std::vector<std::uint32_t> cells,
-                           std::size_t row_length, std::vector<Spelling> spellings)
-    : cells_(std::move(cells)),
+constexpr std::size_t kMaskBits = 64;
+
+// A bit for each byte of the text, which has at most kMaskBits, that is not this one.
+std::uint64_t bytes_other_than(char byte, std::string_view text) {
+  constexpr std::uint64_t kEachByte = 0x0101010101010101;
+  constexpr std::uint64_t kLowBits = 0x7F * kEachByte;
+  constexpr std::uint64_t kGatherHighBits = 0x0002040810204081;
+  std::uint64_t mask = 0;
+  std::size_t at = 0;
+  for (; std::endian::native == std::endian::little && at + 8 <= text.size(); at += 8) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, text.data() + at, 8);
+    word ^= static_cast<unsigned char>(byte) * kEachByte;
+    const std::uint64_t nonzero = (((word & kLowBits) + kLowBits) | word) & ~kLowBits;
+    mask |= (nonzero * kGatherHighBits >> 56U) << at;
+  }
+  for (; at < text.size(); ++at) mask |= std::uint64_t{text[at] != byte} << at;
+  return mask;
+}
+
+}  // namespace
+
+PuzzleFormat::PuzzleFormat(std::span<const Variable> cells, std::uint32_t first, std::size_t row_length,
+                           std::vector<Spelling> spellings)
+    : first_(first),
+      size_(cells.size()),
       row_length_(std::max<std::size_t>(row_length, 1)),
       spellings_(std::move(spellings)) {
-  if (!cells_.empty()) values_ = variables[cells_[0]].domain;
-  if (std::ranges::any_of(cells_, [&](std::uint32_t cell) { return variables[cell].domain != values_; })) {
+  if (!cells.empty()) values_ = cells[0].domain;
+  if (std::ranges::any_of(cells, [&](const Variable& cell) { return cell.domain != values_; })) {
     std::vector<Interval> intervals;
-    for (const std::uint32_t cell : cells_) {
-      cell_domains_.push_back(variables[cell].domain);
-      std::ranges::copy(cell_domains_.back().intervals(), std::back_inserter(intervals));
+    for (const Variable& cell : cells) {
+      cell_domains_.push_back(cell.domain);
+      std::ranges::copy(cell.domain.intervals(), std::back_inserter(intervals));
     }
     values_ = Domain::of_intervals(std::move(intervals));
   }
@@ -75,15 +101,22 @@ std::string PuzzleFormat::spell(Int value) const {
 
 std::optional<std::size_t> PuzzleFormat::read_bytes(std::string_view text, Clue* clues) const {
   if (text.size() != size() || !cell_domains_.empty()) return std::nullopt;
-  // Where the clues stand cannot be predicted, so each cell writes one and a blank's is overwritten.
-  const std::uint32_t* cell = cells_.data();
+  // Most cells are blank, so these are found a word at a time and only the others are looked at.
+  const char blank = kinds_['0'] == kBlank && text.find('.') == std::string_view::npos ? '0' : '.';
+  const bool skips = kinds_[static_cast<unsigned char>(blank)] == kBlank;
   std::size_t count = 0;
   unsigned seen = 0;
-  for (const char character : text) {
-    const auto byte = static_cast<unsigned char>(character);
-    clues[count] = {*cell++, byte_values_[byte]};
-    count += kinds_[byte] & kValue;
-    seen |= kinds_[byte];
+  for (std::size_t start = 0; start < text.size(); start += kMaskBits) {
+    const std::string_view part = text.substr(start, kMaskBits);
+    std::uint64_t others =
+        skips ? bytes_other_than(blank, part) : ~std::uint64_t{0} >> (kMaskBits - part.size());
+    for (; others != 0; others &= others - 1) {
+      const std::size_t cell = start + static_cast<std::size_t>(std::countr_zero(others));
+      const auto byte = static_cast<unsigned char>(text[cell]);
+      clues[count] = {variable(cell), byte_values_[byte]};
+      count += kinds_[byte] & kValue;
+      seen |= kinds_[byte];
+    }
   }
   return (seen & kNoCell) == 0 ? std::optional(count) : std::nullopt;
 }
@@ -94,12 +127,14 @@ void PuzzleFormat::write_solution(std::span<const Int> values, std::string& out)
     char* next = out.data() + out.size() - size();
     const char* bytes = value_bytes_.data();
     const Int least = values_.min();
-    for (const std::uint32_t cell : cells_) *next++ = bytes[values[cell] - least];
+
+#pragma GCC unroll 8
+    for (const Int value : values.subspan(first_, size_)) *next++ = bytes[value - least];
     return;
   }
   for (std::size_t at = 0; at < size(); ++at) {
     if (at > 0 && !runs_together_) out += ' ';
-    out += spell(values[cells_[at]]);
+    out += spell(values[variable(at)]);
   }
 }
 
@@ -109,7 +144,7 @@ void PuzzleFormat::write_puzzle(std::span<const Clue> clues, std::string& out) c
   const auto* blank = std::ranges::find_if(kBlanks, [&](char each) { return !value_of({&each, 1}); });
   for (std::size_t at = 0; at < size(); ++at) {
     if (at > 0 && !runs_together_) out += ' ';
-    if (const auto clue = given.find(cells_[at]); clue != given.end()) {
+    if (const auto clue = given.find(variable(at)); clue != given.end()) {
       out += spell(clue->second);
     } else {
       out += blank != kBlanks.end() ? std::string(1, *blank) : " none ";

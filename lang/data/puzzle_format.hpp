@@ -21,12 +21,15 @@ struct Spelling {
 // How the cells of a given are written as text.
 class PuzzleFormat {
  public:
-  // `cells` are indices of `variables`, row by row. With no spellings, values are whole numbers.
-  PuzzleFormat(std::span<const Variable> variables, std::vector<std::uint32_t> cells, std::size_t row_length,
+  // `cells` are the Model's variables from `first` on, row by row. With no spellings, values are whole
+  // numbers.
+  PuzzleFormat(std::span<const Variable> cells, std::uint32_t first, std::size_t row_length,
                std::vector<Spelling> spellings);
 
-  [[nodiscard]] std::span<const std::uint32_t> cells() const { return cells_; }
-  [[nodiscard]] std::size_t size() const { return cells_.size(); }
+  [[nodiscard]] std::uint32_t variable(std::size_t cell) const {
+    return static_cast<std::uint32_t>(first_ + cell);
+  }
+  [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] std::size_t row_length() const { return row_length_; }
   [[nodiscard]] std::size_t row_count() const { return size() / row_length_; }
   // Whether each value is one character, so that cells need no separator.
@@ -61,7 +64,8 @@ class PuzzleFormat {
   void index_spellings();
   void index_bytes();
 
-  std::vector<std::uint32_t> cells_;
+  std::uint32_t first_;
+  std::size_t size_;
   std::size_t row_length_;
   std::vector<Spelling> spellings_;  // By value.
   Domain values_;

@@ -188,7 +188,7 @@ void PuzzleReader::add_puzzle(std::span<const Row> rows, PuzzleBatch& batch) con
     for (const std::optional<Int> cell : row.line.cells) {
       if (cell && !format_->allows(at, *cell))
         return batch.add({misplaced_message(*format_, *cell), row.number});
-      if (cell) clues[clue_count++] = {format_->cells()[at], *cell};
+      if (cell) clues[clue_count++] = {format_->variable(at), *cell};
       ++at;
     }
   }

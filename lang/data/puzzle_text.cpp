@@ -74,7 +74,7 @@ std::vector<Clue> clues_of(const PuzzleFormat& format, std::span<const CellLine>
           throw PuzzleError{misplaced_message(format, cell.value), line.number,
                             column_of(cell.text, line.text)};
         }
-        clues.push_back({format.cells()[at], cell.value});
+        clues.push_back({format.variable(at), cell.value});
       }
       ++at;
     }

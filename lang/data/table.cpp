@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 #include <unordered_map>
 #include <unordered_set>
@@ -30,6 +31,21 @@ struct Column {
   [[nodiscard]] bool is_numeric() const { return fits_point || fits_comma; }
 };
 
+bool says_total(const Value& cell) {
+  if (!cell.is(Kind::String)) return false;
+  const std::string text = ascii_lower_case(cell.as_string());
+  const std::string_view word = std::string_view(text).substr(0, text.find_first_of(" :"));
+  constexpr std::array<std::string_view, 8> kWords{"total", "totals", "subtotal", "grand",
+                                                   "sum",   "summe",  "gesamt",   "totale"};
+  return std::ranges::find(kWords, word) != kWords.end();
+}
+
+long double approximately(const Value& cell) {
+  return cell.is_numeric()
+             ? static_cast<long double>(cell.as_number().numerator()) / cell.as_number().denominator()
+             : 0;
+}
+
 class TableReader {
  public:
   TableReader(const Sheet& sheet, const std::string& file) : sheet_(&sheet), file_(file) {
@@ -46,6 +62,7 @@ class TableReader {
     std::vector<std::vector<Value>> cells(rows_.size());
     for (std::vector<Value>& row : cells) row.reserve(columns_.size());
     for (const Column& column : columns_) add_column(column, cells);
+    check_last_row_is_no_total(cells);
     std::vector<Value> records;
     records.reserve(rows_.size());
     for (std::vector<Value>& row : cells)
@@ -152,6 +169,21 @@ class TableReader {
       } else {
         value = Value::string(text);
       }
+    }
+  }
+
+  // A spreadsheet's total would pass for one more item, and nothing in the answer would show it.
+  void check_last_row_is_no_total(std::span<const std::vector<Value>> cells) const {
+    if (cells.size() < 2 || std::ranges::none_of(cells.back(), says_total)) return;
+    for (std::size_t at = 0; at < columns_.size(); ++at) {
+      if (!cells.back()[at].is_numeric()) continue;
+      long double sum = 0;
+      for (const std::vector<Value>& row : cells.first(cells.size() - 1)) sum += approximately(row[at]);
+      // Cells are often saved rounded.
+      constexpr long double kTolerance = 0.01L;
+      if (std::abs(sum - approximately(cells.back()[at])) > kTolerance * std::abs(sum)) continue;
+      throw Error(Place{file_, rows_.back().line}, "this row is the total of those above it",
+                  "remove it, or give it another label if it is meant as data");
     }
   }
 

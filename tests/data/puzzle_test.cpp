@@ -1,7 +1,5 @@
 #include <gmock/gmock.h>
 
-#include <numeric>
-
 #include "lang/data/puzzle_reader.hpp"
 #include "lang/data/puzzle_text.hpp"
 
@@ -15,9 +13,8 @@ using testing::StartsWith;
 
 PuzzleFormat square(std::size_t side, const Domain& domain, std::vector<Spelling> spellings = {}) {
   const std::vector<Variable> variables(side * side, {domain});
-  std::vector<std::uint32_t> cells(side * side);
-  std::iota(cells.begin(), cells.end(), 0);
-  return {variables, cells, side, std::move(spellings)};
+
+  return {variables, 7, side, std::move(spellings)};
 }
 
 const PuzzleFormat kNine = square(9, {1, 9});
@@ -241,7 +238,7 @@ TEST(GivenText, ErrorsNameThePlace) {
 
 TEST(GivenText, EachCellHasItsOwnDomain) {
   const std::vector<Variable> variables{{Domain(1, 2)}, {Domain(3, 4)}};
-  const PuzzleFormat format(variables, {0, 1}, 2, {});
+  const PuzzleFormat format(variables, 0, 2, {});
   EXPECT_THAT(read_all("24\n42", format), ElementsAre("24", HasSubstr("not in the domain of its cell")));
 }
 

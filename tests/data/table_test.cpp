@@ -60,6 +60,7 @@ TEST(Table, OtherShapes) {
   EXPECT_EQ(table("name\nann\n\nbob;cy\ndee\n"), R"([{"name": "ann"}, {"name": "bob;cy"}, {"name": "dee"}])");
   EXPECT_EQ(table(",a\nx,1\n"), R"([{"": "x", "a": 1}])");
   EXPECT_EQ(table("a,b\n"), "[]");
+  EXPECT_EQ(table("a,b\nShell,1\nTotal,3\n"), R"([{"a": "Shell", "b": 1}, {"a": "Total", "b": 3}])");
   EXPECT_EQ(table("a,note\n1\n2,late\n"), R"([{"a": 1, "note": none}, {"a": 2, "note": "late"}])");
   EXPECT_EQ(table("a,b\nx,5\" disk\n"), R"([{"a": "x", "b": "5\" disk"}])");
   EXPECT_EQ(table("a,b\n\"two\nlines\",\"say \"\"hi\"\"\"\n"), R"([{"a": "two\nlines", "b": "say \"hi\""}])");
@@ -86,6 +87,7 @@ TEST(Table, ErrorsNameThePlaceAndTheCause) {
   EXPECT_THAT(table("a,b\nx,\"1,250\"\n"), HasSubstr("could mean 1250 or 1.25"));
   EXPECT_THAT(table("a;b\nx;1.250\n"), HasSubstr("could mean 1.25 or 1250"));
   EXPECT_THAT(table("a,b\n\"x,1\ny,2\n\"z\",3\n"), AllOf(HasSubstr("t.csv:2"), HasSubstr("quote")));
+  EXPECT_THAT(table("a,b\nx,1.5\ny,2\nTotal:,3.5\n"), AllOf(HasSubstr("t.csv:4"), HasSubstr("is the total")));
   EXPECT_THAT(table("a,a\n1,2\n"), HasSubstr("two columns are named"));
   EXPECT_THAT(table("a,,c\n1,2,3\n"), HasSubstr("column 2 has values but no name"));
   EXPECT_THAT(table("Staff\n\nname\nann\n"), HasSubstr("title or the header"));

@@ -1,5 +1,4 @@
 #include <cstdlib>
-#include <numeric>
 
 #include "lang/data/puzzle_text.hpp"
 #include "tests/fuzz/fuzzer.hpp"
@@ -9,9 +8,7 @@ namespace {
 
 PuzzleFormat grid(std::size_t height, std::size_t width, const Domain& domain,
                   std::vector<Spelling> spellings = {}) {
-  std::vector<std::uint32_t> cells(height * width);
-  std::iota(cells.begin(), cells.end(), 0);
-  return {std::vector<Variable>(cells.size(), {domain}), cells, width, std::move(spellings)};
+  return {std::vector<Variable>(height * width, {domain}), 0, width, std::move(spellings)};
 }
 
 // What was read must read the same once it is written out again.
