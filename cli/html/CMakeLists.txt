@@ -1,0 +1,15 @@
+# The page's frame, style and scripts become one string literal, which page.cpp includes.
+file(GLOB assets CONFIGURE_DEPENDS assets/*)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${assets})
+file(READ assets/page.css style)
+set(script "")
+foreach(part IN ITEMS dom search pictures tree source player)
+  file(READ assets/${part}.js text)
+  string(APPEND script "${text}\n")
+endforeach()
+file(READ assets/page.html frame)
+file(CONFIGURE OUTPUT page.inc CONTENT "R\"page(${frame})page\"\n" @ONLY)
+
+file(GLOB html_sources CONFIGURE_DEPENDS *.cpp)
+target_sources(btlang PRIVATE ${html_sources})
+target_include_directories(btlang PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
