@@ -67,11 +67,7 @@ void write_page(const Session& session, const Report& report, const AnswerListen
   const Spec& spec = session.spec();
   const PageContents contents{&session.source(),           summary,           listener.first_solution(),
                               spec.model().stated_clues(), session.request(), stepping_of(session.options())};
-#if __has_include("cli/html/CMakeLists.txt")
   replace_file(*session.options().html, make_page(spec, contents));
-#else
-  throw Error("--html is not built yet");
-#endif
 }
 
 // What someone reading text or CSV should know, though it is no part of the answer.
