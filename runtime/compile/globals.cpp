@@ -2,6 +2,7 @@
 #include <map>
 
 #include "runtime/compile/distinct_encoding.hpp"
+#include "runtime/compile/regular_encoding.hpp"
 #include "runtime/compile/table_encoding.hpp"
 #include "runtime/compile/translator.hpp"
 

@@ -25,7 +25,8 @@ enum class Role : std::uint8_t {
 struct ProblemVariable {
   Domain domain;
   Role role = Role::Defined;
-  // A 0/1 variable that constraints reach only through `first_atom`, which is `var >= 1`.
+  // It is `first_value` or one more, and constraints reach it only through `first_atom`, which says the
+  // latter.
   bool only_literal = false;
   // If not 0, atoms `first_atom + k` say that it equals `first_value + k`, for each k below this.
   std::uint32_t value_count = 0;

@@ -37,7 +37,8 @@ View ProblemBuilder::add_variable(Domain domain, Role role) {
   comparisons_.push_back(0);
   problem_.variables.push_back({.domain = std::move(domain), .role = role});
   // This is provisional: the flag is cleared at the end for variables that are read as numbers.
-  if (two_values && min(View{var}) == 0) {
+  if (two_values) {
+    problem_.variables.back().first_value = min(View{var});
     problem_.variables.back().only_literal = true;
     problem_.variables.back().first_atom = switches_.back().atom();
   }

@@ -1,7 +1,7 @@
 #include "runtime/compile/table_encoding.hpp"
 
 #include <algorithm>
-#include <array>
+
 #include <map>
 #include <numeric>
 
@@ -57,46 +57,43 @@ std::optional<Table> possible_rows(const ProblemBuilder& builder, std::span<cons
   return table;
 }
 
-using RowsByValue = std::map<Int, std::vector<std::size_t>>;
+using RowsByLiteral = std::map<Lit, std::vector<std::size_t>>;
 
-// A row needs no literal of its own where it alone has some value.
-std::vector<Lit> row_literals(ProblemBuilder& builder, const Table& table,
-                              std::span<const RowsByValue> columns, Lit condition) {
-  const std::size_t arity = table.items.size();
+// A row needs no literal of its own where it alone has some cell.
+std::vector<Lit> row_literals(ProblemBuilder& builder, std::span<const Lit> cells,
+                              std::span<const RowsByLiteral> columns, Lit condition) {
   std::vector<Lit> lits;
-  for (std::size_t row = 0; row < table.rows.size(); row += arity) {
+  for (std::size_t first = 0; first < cells.size(); first += columns.size()) {
+    const auto row = cells.subspan(first, columns.size());
     std::optional<Lit> chosen;
-    for (std::size_t at = 0; at < arity && condition == kTrueLit; ++at) {
-      if (columns[at].at(table.rows[row + at]).size() == 1)
-        chosen = builder.equals(View{table.items[at]}, table.rows[row + at]);
+    for (std::size_t at = 0; at < row.size() && condition == kTrueLit; ++at) {
+      if (columns[at].at(row[at]).size() == 1) chosen = row[at];
     }
     const Lit lit = lits.emplace_back(chosen ? *chosen : builder.add_literal());
     builder.add_clause({~lit, condition});
-    for (std::size_t at = 0; at < arity; ++at) {
-      builder.add_clause({~lit, builder.equals(View{table.items[at]}, table.rows[row + at])});
-    }
+    for (const Lit cell : row) builder.add_clause({~lit, cell});
   }
   return lits;
 }
 
-// Each value needs a row that has it; with two items, that is a value of the other.
-void add_support_clauses(ProblemBuilder& builder, const Table& table, std::span<const RowsByValue> columns,
-                         Lit condition) {
-  const bool binary = table.items.size() == 2;
+}  // namespace
+
+void add_supports(ProblemBuilder& builder, std::span<const Lit> cells, std::size_t arity, Lit condition) {
+  std::vector<RowsByLiteral> columns(arity);
+  for (std::size_t at = 0; at < cells.size(); ++at) columns[at % arity][cells[at]].push_back(at / arity);
+  // With two columns, the other cell stands for the row.
+  const bool binary = arity == 2;
   const std::vector<Lit> row_lits =
-      binary ? std::vector<Lit>() : row_literals(builder, table, columns, condition);
-  for (std::size_t at = 0; at < columns.size(); ++at) {
-    for (const auto& [value, rows] : columns[at]) {
-      const Lit taken = builder.equals(View{table.items[at]}, value);
-      std::vector<Lit> clause{~condition, ~taken};
-      LinearForm flow = LinearForm().add(-1, taken);
-      for (const std::size_t row : rows) {
-        clause.push_back(binary ? builder.equals(View{table.items[1 - at]}, table.rows[2 * row + 1 - at])
-                                : row_lits[row]);
-        flow.add(1, clause.back());
-      }
+      binary ? std::vector<Lit>() : row_literals(builder, cells, columns, condition);
+  std::vector<Lit> clause;
+  for (std::size_t at = 0; at < arity; ++at) {
+    for (const auto& [taken, rows] : columns[at]) {
+      clause = {~condition, ~taken};
+      for (const std::size_t row : rows) clause.push_back(binary ? cells[2 * row + 1 - at] : row_lits[row]);
       builder.add_clause(clause);
       if (binary || condition != kTrueLit || builder.problem().model->objectives.empty()) continue;
+      LinearForm flow = LinearForm().add(-1, taken);
+      for (const std::size_t row : rows) flow.add(1, row_lits[row]);
       Linear balance = flow.normalised(builder);
       balance.relation = Linear::Relation::Equal;
       if (balance.sum.size() > 0) builder.problem().implied_rows.push_back(std::move(balance));
@@ -104,59 +101,18 @@ void add_support_clauses(ProblemBuilder& builder, const Table& table, std::span<
   }
 }
 
-struct Transition {
-  Int from;
-  Int value;
-  Int to;
-};
-
-// For each item, the transitions that lie on some accepted word.
-std::vector<std::vector<Transition>> useful_transitions(const ProblemBuilder& builder,
-                                                        std::span<const View> word,
-                                                        const ConstantTable& table, Int start,
-                                                        std::span<const Int> accepting) {
-  std::map<std::pair<Int, Int>, Int> next_state;
-  for (std::size_t row = 0; row < table.size(); row += 3)
-    next_state.try_emplace({table[row], table[row + 1]}, table[row + 2]);
-  std::vector<std::vector<Transition>> steps(word.size());
-  Domain states(start, start);
-  std::vector<Int> reached;
-  for (std::size_t at = 0; at < word.size(); ++at) {
-    reached.clear();
-    for (const auto& [key, to] : next_state) {
-      if (!states.contains(key.first) || !builder.contains(word[at], key.second)) continue;
-      steps[at].push_back({key.first, key.second, to});
-      reached.push_back(to);
-    }
-    states = Domain::of_values(reached);
-  }
-  states = states.intersection(Domain::of_values(accepting));
-  if (states.empty()) throw Impossible{};
-  for (std::size_t at = word.size(); at-- > 0;) {
-    std::erase_if(steps[at], [&](Transition step) { return !states.contains(step.to); });
-    reached.clear();
-    for (const Transition step : steps[at]) reached.push_back(step.from);
-    states = Domain::of_values(reached);
-  }
-  return steps;
-}
-
-}  // namespace
-
 void add_table(ProblemBuilder& builder, std::span<const View> items, std::span<const Int> rows,
                Lit condition) {
   std::optional<Table> table = possible_rows(builder, items, rows);
   if (!table) return builder.add_clause({~condition});
   const std::size_t arity = table->items.size();
-  std::vector<RowsByValue> columns(arity);
-  for (std::size_t at = 0; at < table->rows.size(); ++at)
-    columns[at % arity][table->rows[at]].push_back(at / arity);
   Wide combinations = 1;
   for (std::size_t at = 0; at < arity; ++at) {
     std::vector<Int> values;
-    for (const auto& entry : columns[at]) values.push_back(entry.first);
-    builder.add_member(View{table->items[at]}, Domain::of_values(values), condition);
-    combinations = saturate(combinations * std::ssize(values));
+    for (std::size_t cell = at; cell < table->rows.size(); cell += arity) values.push_back(table->rows[cell]);
+    const Domain used = Domain::of_values(values);
+    builder.add_member(View{table->items[at]}, used, condition);
+    combinations = saturate(combinations * used.size());
   }
   if (combinations * arity == Wide{table->rows.size()}) return;
   const auto keeps_values = [&](Var var) {
@@ -166,12 +122,15 @@ void add_table(ProblemBuilder& builder, std::span<const View> items, std::span<c
   if (condition == kTrueLit && wants_propagator && std::ranges::all_of(table->items, keeps_values)) {
     return builder.add(std::move(*table));
   }
-  for (std::size_t at = 0; at < arity; ++at) {
-    const View item{table->items[at]};
-    if (builder.width(item) > 2)
-      builder.keep_values(item, threshold::kValuesPerComparison * columns[at].size());
+  std::vector<Lit> cells;
+  for (const Var item : table->items) {
+    if (builder.width(View{item}) > 2)
+      builder.keep_values(View{item}, std::min(builder.size(View{item}), std::uint64_t{table->rows.size()}) *
+                                          threshold::kValuesPerComparison);
   }
-  add_support_clauses(builder, *table, columns, condition);
+  for (std::size_t at = 0; at < table->rows.size(); ++at)
+    cells.push_back(builder.equals(View{table->items[at % arity]}, table->rows[at]));
+  add_supports(builder, cells, arity, condition);
 }
 
 void add_forbidden_rows(ProblemBuilder& builder, std::span<const View> items, std::span<const Int> rows,
@@ -182,31 +141,6 @@ void add_forbidden_rows(ProblemBuilder& builder, std::span<const View> items, st
     for (std::size_t at = 0; at < items.size(); ++at)
       clause.push_back(~builder.equals(items[at], rows[row + at]));
     builder.add_clause(clause);
-  }
-}
-
-void add_regular(ProblemBuilder& builder, std::span<const View> word, const ConstantTable& transitions,
-                 Int start, std::span<const Int> accepting) {
-  const auto steps = useful_transitions(builder, word, transitions, start, accepting);
-  std::vector<Int> states{start};
-  View state = builder.constant(0);
-  for (std::size_t at = 0; at < word.size(); ++at) {
-    std::vector<Int> next_states;
-    for (const Transition step : steps[at]) next_states.push_back(step.to);
-    next_states = Domain::of_values(next_states).values();
-    // Which accepting state ends the word does not matter.
-    const Int last_number = at + 1 == word.size() ? 0 : std::ssize(next_states) - 1;
-    const View next = last_number == 0 ? builder.constant(0) : builder.add_variable({0, last_number});
-    const auto number = [](const std::vector<Int>& all, Int one) {
-      return std::ranges::lower_bound(all, one) - all.begin();
-    };
-    std::vector<Int> rows;
-    for (const auto [from, value, to] : steps[at]) {
-      rows.insert(rows.end(), {number(states, from), value, std::min(number(next_states, to), last_number)});
-    }
-    add_table(builder, std::array{state, word[at], next}, rows);
-    state = next;
-    states = std::move(next_states);
   }
 }
 

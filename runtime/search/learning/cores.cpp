@@ -55,7 +55,7 @@ double Cores::weight() const {
   return zeal_ * (is_recent(last_success_, learner_->store().work()) ? KNOB("CH", 1) : KNOB("CL", 0.12));
 }
 
-std::uint64_t Cores::start() {
+Allowance Cores::start() {
   TrailStore& store = learner_->store();
   const Wide least = bound();
   store.impose(Fact::at_least(standing_->objective->value, saturate(least)));
@@ -71,7 +71,7 @@ std::uint64_t Cores::start() {
   }
   store.spend(20 * penalties_.size());
   learner_->guide().use(Guide::Tactic::Activity);
-  return 200 * lengths_.next();
+  return {200 * lengths_.next(), patience(store.work())};
 }
 
 void Cores::finish(Verdict verdict) {

@@ -13,7 +13,7 @@ class Cores : public Strategy {
   Cores(Learner& learner, const Standing& standing, double zeal);
 
   [[nodiscard]] double weight() const override;
-  std::uint64_t start() override;
+  Allowance start() override;
   void finish(Verdict verdict) override;
 
  private:

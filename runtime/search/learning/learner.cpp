@@ -23,17 +23,18 @@ Learner::Learner(const Problem& problem, const Structure& structure, const Learn
       guide_(store_, structure, seed),
       reduction_gap_(tuning.first_reduction) {
   store_.stop_on(stop);
+  store_.postpone_creep();
   post_problem(store_, stop);
 }
 
 Verdict Learner::search(std::uint64_t failure_limit, Work until) {
   while (!contradictory_) {
     if (!store_.propagate()) {
-      ++statistics_.failures;
-      contradictory_ = store_.impossible() || !learn_from_conflict();
+      meet_conflict();
+      if (is_stopped() && !contradictory_) return Verdict::Paused;
       continue;
     }
-    if (store_.work() >= until || (stop_ != nullptr && stop_->raised())) return Verdict::Paused;
+    if (store_.work() >= until || is_stopped()) return Verdict::Paused;
     if (statistics_.failures >= failure_limit) return Verdict::Tired;
     store_.spend(kWorkPerDecision);
     if (assumed_levels_.size() < assumptions_.size()) {
@@ -50,11 +51,21 @@ Verdict Learner::search(std::uint64_t failure_limit, Work until) {
     std::optional<Fact> decision = relaxation_ != nullptr ? relaxation_->branch() : std::nullopt;
     relaxation_is_current_ = relaxation_is_current_ && !decision && !relaxation_->is_outdated();
     if (!decision) decision = guide_.next();
-    if (!decision) return Verdict::Solved;
+    if (!decision) {
+      if (!store_.wake_postponed() || store_.propagate())
+        return is_stopped() ? Verdict::Paused : Verdict::Solved;
+      meet_conflict();
+      continue;
+    }
     ++statistics_.nodes;
     store_.decide(*decision);
   }
   return Verdict::Refuted;
+}
+
+void Learner::meet_conflict() {
+  ++statistics_.failures;
+  contradictory_ = store_.impossible() || !learn_from_conflict();
 }
 
 bool Learner::learn_from_conflict() {
@@ -67,6 +78,7 @@ bool Learner::learn_from_conflict() {
     return false;
   }
   store_.spend(kWorkPerConflict);
+  glue_learned_ += lesson->glue;
   guide_.learn(lesson->atoms_met, tuning_->atom_decay);
   if (floor_ == 0) {
     if (tuning_->inspect) tuning_->inspect(store_, lesson->clause);
@@ -115,7 +127,7 @@ void Learner::restart() {
   if (floor_ != 0) return;
   if (learned_since_reduction_ >= reduction_gap_) {
     backtrack(0);
-    if (store_.propagate() && (stop_ == nullptr || !stop_->raised())) forget_idle_clauses();
+    if (store_.propagate() && !is_stopped()) forget_idle_clauses();
   }
   if (exchange_ == nullptr || store_.level() != 0) return;
   std::vector<Lit> clause;

@@ -30,6 +30,8 @@ class Learner {
   Guide& guide() { return guide_; }
   [[nodiscard]] const Statistics& statistics() const { return statistics_; }
 
+  [[nodiscard]] std::uint64_t glue_learned() const { return glue_learned_; }
+
   // Consults a relaxation before each decision, or none.
   void consult(Relaxation* relaxation) { relaxation_ = relaxation; }
   void stop_on(const StopFlag* stop) { store_.stop_on(stop_ = stop); }
@@ -58,6 +60,8 @@ class Learner {
   void enclose(std::span<const Fact> facts);
 
  private:
+  [[nodiscard]] bool is_stopped() const { return stop_ != nullptr && stop_->raised(); }
+  void meet_conflict();
   bool learn_from_conflict();
   void backtrack(Level level);
   void publish(std::span<const Lit> clause, std::uint32_t glue);
@@ -73,6 +77,7 @@ class Learner {
   ClauseExchange* exchange_ = nullptr;
   std::size_t exchange_read_ = 0;
   Statistics statistics_;
+  std::uint64_t glue_learned_ = 0;
 
   std::vector<Fact> assumptions_;
   std::vector<Level> assumed_levels_;  // For those that hold: the level by which they do.

@@ -14,6 +14,20 @@ namespace btlang {
 LearningSearch::LearningSearch(const Problem& problem, LearningTuning tuning, unsigned temperament)
     : problem_(&problem), tuning_(std::move(tuning)), temperament_(temperament), structure_(problem) {}
 
+LearningSearch::~LearningSearch() {
+  if (KNOB("ARMS", 0))
+    for (Arm& arm : arms_) {
+      const Strategy& s = *arm.strategy;
+      std::fprintf(
+          stderr,
+          "  %-16.16s work %7.1f conflicts %7.0f us/conflict %6.1f glue %5.1f found %3.0f weight %.2f\n",
+          typeid(s).name() + 8, arm.work / 1e6, arm.conflicts, arm.work / 1e3 / arm.conflicts,
+          arm.glue / arm.conflicts, arm.found, s.weight());
+    }
+  if (KNOB("ARMS", 0) && standing_.objective)
+    std::fprintf(stderr, "  bound %ld limit %ld\n", bound(), standing_.limit.value_or(0));
+}
+
 std::vector<Fact> LearningSearch::facts_of(Var var, Int value) const {
   const TrailStore& store = learner_->store();
   if (store.keeps_values(var)) return {Fact(problem_->value_lit(View{var}, value))};
@@ -74,11 +88,15 @@ void LearningSearch::add_strategies() {
   add_restarts(Tactic::Activity, 1, explorer ? tuning_.restart_unit / 4 + 1 : tuning_.restart_unit);
   add_restarts(Tactic::FailFirst, explorer ? 0.5 : KNOB("WF", 0.15), tuning_.restart_unit);
   if (standing_.objective == nullptr) return;
+  std::vector<const Strategy*> rivals;
+  for (const Arm& arm : arms_) rivals.push_back(arm.strategy.get());
   const double zeal = explorer ? 4 : 1;
   const Work delay = kMillisecondOfWork + 20 * structure_.uses.size();
   auto neighbourhoods = std::make_unique<Neighbourhoods>(*learner_, structure_, standing_,
                                                          request_->seed + temperament_, zeal * KNOB("ZN", 1));
-  add(std::make_unique<RelaxedSearch>(*learner_, standing_, *neighbourhoods, KNOB("ZL", 1)), delay);
+  add(std::make_unique<RelaxedSearch>(*learner_, standing_, *neighbourhoods, std::move(rivals),
+                                      KNOB("ZL", 1)),
+      delay);
   add(std::move(neighbourhoods), delay);
   add(std::make_unique<Cores>(*learner_, standing_, zeal * KNOB("ZC", 1)), delay);
 }
@@ -124,22 +142,34 @@ void LearningSearch::start_episode() {
   }
   // One that could not run has no turns to make up for.
   for (Arm& arm : arms_) arm.turn = std::max(arm.turn, running_->turn);
-  episode_start_ = learner_->store().work();
-  const std::uint64_t conflicts = running_->strategy->start();
-  failure_limit_ = learner_->statistics().failures + conflicts;
+  before_episode_ = total_yield();
+  const Allowance allowance = running_->strategy->start();
+  failure_limit_ = learner_->statistics().failures + allowance.conflicts;
+  episode_end_ = learner_->store().work() + allowance.work;
+}
+
+Yield LearningSearch::total_yield() const {
+  return {static_cast<double>(learner_->store().work()), static_cast<double>(learner_->statistics().failures),
+          static_cast<double>(learner_->glue_learned())};
 }
 
 void LearningSearch::end_episode(Verdict verdict) {
   Arm& arm = *std::exchange(running_, nullptr);
   arm.strategy->finish(verdict);
+  const Yield now = total_yield();
+  const Yield episode{now.work - before_episode_.work, now.conflicts - before_episode_.conflicts,
+                      now.glue - before_episode_.glue};
+  arm.strategy->add_yield(episode);
+  arm.work += episode.work;
+  arm.conflicts += episode.conflicts;
+  arm.glue += episode.glue;
+  arm.found += verdict == Verdict::Solved;
   if (KNOB("LOG", 0) > (verdict == Verdict::Solved ? 0 : 1))
     std::fprintf(stderr, "%8.1f arm %zu verdict %d work %.2f weight %.2f fails %lu lb %ld limit %ld\n",
-                 learner_->store().work() / 1e6, &arm - arms_.data(), (int)verdict,
-                 (learner_->store().work() - episode_start_) / 1e6, arm.strategy->weight(),
-                 learner_->statistics().failures, standing_.objective ? bound() : 0,
+                 now.work / 1e6, &arm - arms_.data(), (int)verdict, episode.work / 1e6,
+                 arm.strategy->weight(), learner_->statistics().failures, standing_.objective ? bound() : 0,
                  standing_.limit.value_or(0));
-  arm.turn += static_cast<double>(learner_->store().work() - episode_start_ + 1) /
-              std::max(arm.strategy->weight(), 0.01);
+  arm.turn += (episode.work + 1) / std::max(arm.strategy->weight(), 0.01);
   learner_->consult(nullptr);
   if (standing_.objective != nullptr) learner_->return_to_root();
   learner_->restart();
@@ -163,7 +193,8 @@ Outcome LearningSearch::resume(Work until) {
   until += std::min(work_before_, UINT64_MAX - until);
   while (!exhausted_) {
     if (running_ == nullptr) start_episode();
-    const Verdict verdict = learner_->search(failure_limit_, until);
+    Verdict verdict = learner_->search(failure_limit_, std::min(until, episode_end_));
+    if (verdict == Verdict::Paused && learner_->store().work() >= episode_end_) verdict = Verdict::Tired;
     if (verdict == Verdict::Paused) return Outcome::Paused;
     if (verdict == Verdict::Solved) keep_solution();
     if (standing_.objective != nullptr || verdict == Verdict::Tired) end_episode(verdict);

@@ -15,6 +15,7 @@ class LearningSearch : public Search {
   // Searches with different `temperament` share out their effort differently; 0 is the all-rounder.
   LearningSearch(const Problem& problem, LearningTuning tuning, unsigned temperament = 0);
 
+  ~LearningSearch() override;
   void begin(const Request& request, std::span<const Clue> clues) override;
   // After `begin`: seeks ever better values of this objective, each after a demand, instead of listing.
   void minimise(std::size_t rank);
@@ -37,8 +38,10 @@ class LearningSearch : public Search {
   struct Arm {
     std::unique_ptr<Strategy> strategy;
     double turn = 0;  // Work done, over weight.
+    double work = 0, conflicts = 0, glue = 0, found = 0;
   };
 
+  [[nodiscard]] Yield total_yield() const;
   void add_strategies();
   void start_episode();
   void end_episode(Verdict verdict);
@@ -60,8 +63,9 @@ class LearningSearch : public Search {
   Standing standing_;
   std::vector<Arm> arms_;
   Arm* running_ = nullptr;
-  Work episode_start_ = 0;
+  Yield before_episode_;
   std::uint64_t failure_limit_ = 0;
+  Work episode_end_ = 0;
   std::vector<Int> solution_;
 
   // Listing walks a tree of assumptions, after those of the clues, so it needs no memory of solutions.

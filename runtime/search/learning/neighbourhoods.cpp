@@ -48,7 +48,7 @@ Neighbourhoods::Way& Neighbourhoods::choose_way() {
   return *std::ranges::max_element(ways_, {}, [](const Way& way) { return way.gains / way.work; });
 }
 
-std::uint64_t Neighbourhoods::start() {
+Allowance Neighbourhoods::start() {
   way_ = &choose_way();
   started_ = learner_->store().work();
   free_.assign(is_kept_by_.size(), false);
@@ -67,9 +67,9 @@ std::uint64_t Neighbourhoods::start() {
   keep_the_rest(way_->kind);
   learner_->store().spend(10 * variables_.size() + 2 * structure_->orders.size());
   learner_->guide().use(Guide::Tactic::Activity);
-  if (relaxation_ != nullptr && random_.one_in(2)) learner_->consult(relaxation_);
+  if (relaxation_ != nullptr && random_.one_in(3)) learner_->consult(relaxation_);
   learner_->enclose(kept_);
-  return KNOB("NC", 100);
+  return {(std::uint64_t)KNOB("NC", 100), patience(started_)};
 }
 
 void Neighbourhoods::finish(Verdict verdict) {

@@ -17,7 +17,7 @@ class Neighbourhoods : public Strategy {
   void consult(Relaxation* relaxation) { relaxation_ = relaxation; }
 
   [[nodiscard]] double weight() const override;
-  std::uint64_t start() override;
+  Allowance start() override;
   void finish(Verdict verdict) override;
 
  private:

@@ -12,33 +12,42 @@ double RelaxedSearch::share_of_gap_closed() const {
 }
 
 double RelaxedSearch::weight() const {
+  constexpr double kLeast = 0.02;
+  constexpr double kMost = 6;
   if (!relaxation_) return zeal_;
   if (!relaxation_->usable()) return 0;
-  const double claim = KNOB("LW", 6) * std::pow(share_of_gap_closed(), KNOB("LP", 3));
-  if (!relaxation_->root_solved()) return zeal_ * std::max(claim, 0.4);
-  return zeal_ * (standing_->limit ? std::max(claim, 0.02) : 0.3);
+  const double promise = kMost * std::pow(share_of_gap_closed(), KNOB("LP", 3));
+  if (!relaxation_->root_solved()) return zeal_ * std::clamp(promise, 0.15, 2.0);
+  if (!standing_->limit) return zeal_ * 0.3;
+  double best_pace = -1e9;
+  for (const Strategy* rival : rivals_)
+    best_pace = rival->yield().conflicts > 0 ? std::max(best_pace, rival->yield().pace()) : best_pace;
+  const double lead = std::exp2(std::min(yield().pace() - best_pace, 10.0));
+  // So close a bound makes up for slow nodes.
+  const double closeness = 1 / std::max(1 - share_of_gap_closed(), 0.01);
+  return zeal_ * std::max(promise * std::min(lead * closeness * KNOB("LK", 0.5), 1.0), kLeast);
 }
 
-std::uint64_t RelaxedSearch::start() {
+Allowance RelaxedSearch::start() {
   TrailStore& store = learner_->store();
-  if (!store.propagate()) return 0;
+  if (!store.propagate()) return {};
   if (!relaxation_) {
     bound_without_ = store.min(standing_->objective->value);
     relaxation_ = std::make_unique<Relaxation>(store, *standing_->objective);
   }
-  if (!relaxation_->usable()) return 0;
+  if (!relaxation_->usable()) return {};
   if (!relaxation_->root_solved()) {
     relaxation_->wake();
-    return 0;
+    return {};
   }
   learner_->consult(relaxation_.get());
   learner_->guide().use(Guide::Tactic::Activity);
-  return KNOB("LU", 100) * lengths_.next();
+  const std::uint64_t length = lengths_.next();
+  return {(std::uint64_t)KNOB("LU", 100) * length, 2 * patience(store.work())};
 }
 
 void RelaxedSearch::finish(Verdict /*verdict*/) {
-  const bool helps =
-      relaxation_ && relaxation_->usable() && relaxation_->root_solved() && share_of_gap_closed() > 0.5;
+  const bool helps = relaxation_ && relaxation_->usable() && relaxation_->root_solved() && weight() > zeal_;
   neighbourhoods_->consult(helps && KNOB("NLP", 1) ? relaxation_.get() : nullptr);
 }
 

@@ -7,14 +7,20 @@
 
 namespace btlang {
 
-// Branch and bound on a linear relaxation. Its claim grows with how much of the gap the relaxation closes.
+// Branch and bound on a linear relaxation. Its claim grows with how much of the gap the relaxation closes,
+// and with its pace beside that of the rivals, which search without one.
 class RelaxedSearch : public Strategy {
  public:
-  RelaxedSearch(Learner& learner, const Standing& standing, Neighbourhoods& neighbourhoods, double zeal)
-      : learner_(&learner), standing_(&standing), neighbourhoods_(&neighbourhoods), zeal_(zeal) {}
+  RelaxedSearch(Learner& learner, const Standing& standing, Neighbourhoods& neighbourhoods,
+                std::vector<const Strategy*> rivals, double zeal)
+      : learner_(&learner),
+        standing_(&standing),
+        neighbourhoods_(&neighbourhoods),
+        rivals_(std::move(rivals)),
+        zeal_(zeal) {}
 
   [[nodiscard]] double weight() const override;
-  std::uint64_t start() override;
+  Allowance start() override;
   void finish(Verdict verdict) override;
 
  private:
@@ -23,6 +29,7 @@ class RelaxedSearch : public Strategy {
   Learner* learner_;
   const Standing* standing_;
   Neighbourhoods* neighbourhoods_;
+  std::vector<const Strategy*> rivals_;
   double zeal_;
   std::unique_ptr<Relaxation> relaxation_;
   Int bound_without_ = 0;

@@ -2,7 +2,7 @@
 
 namespace btlang {
 
-std::uint64_t Restarts::start() {
+Allowance Restarts::start() {
   learner_->guide().use(tactic_);
   if (leap_ > 0 && standing_->limit) {
     const View value = standing_->objective->value;
@@ -10,7 +10,7 @@ std::uint64_t Restarts::start() {
     leap_ = std::min(leap_, saturate((Wide{limit} - learner_->store().min(value)) / 2));
     if (leap_ > 0) learner_->assume(Fact::at_most(value, limit - leap_));
   }
-  return unit_ * (leap_ > 0 ? 1 : lengths_.next());
+  return {unit_ * (leap_ > 0 ? 1 : lengths_.next())};
 }
 
 void Restarts::finish(Verdict verdict) {

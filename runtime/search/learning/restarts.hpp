@@ -14,7 +14,7 @@ class Restarts : public Strategy {
   [[nodiscard]] double weight() const override {
     return tactic_ == Guide::Tactic::FailFirst && standing_->limit ? weight_ / 4 : weight_;
   }
-  std::uint64_t start() override;
+  Allowance start() override;
   void finish(Verdict verdict) override;
 
  private:

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <optional>
 #include <vector>
 
@@ -14,6 +16,24 @@ struct Standing {
   std::vector<Int> best;     // A value for each of the Problem's variables in the best solution known.
 };
 
+// What some episodes took and gave.
+struct Yield {
+  double work = 0;
+  double conflicts = 0;
+  double glue = 0;  // Of the clauses learned, in all.
+
+  // The logarithm of how fast they close the search, if each clause closes less the more levels it spans.
+  [[nodiscard]] double pace() const {
+    return -KNOB("GA", 0.5) * glue / std::max(conflicts, 1.0) - std::log2((work + 1) / (conflicts + 1));
+  }
+};
+
+// How long an episode may go on.
+struct Allowance {
+  std::uint64_t conflicts = 0;
+  Work work = UINT64_MAX / 2;
+};
+
 // One way to spend the effort of a learning search, an episode at a time. All share one Learner.
 class Strategy {
  public:
@@ -24,10 +44,21 @@ class Strategy {
 
   // Its claim on the work, beside the others' claims. 0 if it cannot run now.
   [[nodiscard]] virtual double weight() const = 0;
-  // Sets the Learner up, from the root, and returns how many conflicts the episode may take.
-  virtual std::uint64_t start() = 0;
+  // Sets the Learner up, from the root.
+  virtual Allowance start() = 0;
   // Is told how the episode ended, while the Learner is still where it did.
   virtual void finish(Verdict verdict) = 0;
+
+  // Of its recent episodes.
+  [[nodiscard]] const Yield& yield() const { return yield_; }
+  void add_yield(const Yield& episode) {
+    const double kept = yield_.conflicts > 1000 ? 0.9 : 1;
+    yield_ = {kept * yield_.work + episode.work, kept * yield_.conflicts + episode.conflicts,
+              kept * yield_.glue + episode.glue};
+  }
+
+ private:
+  Yield yield_;
 };
 
 // 1, 1, 2, 1, 1, 2, 4, ...: restart lengths that are never far from the best fixed one.
@@ -45,6 +76,9 @@ class LubySequence {
   std::uint64_t round_ = 1;
   std::uint64_t value_ = 1;
 };
+
+// The longest that an episode with uncertain costs may keep the others waiting, after this much work in all.
+inline Work patience(Work now) { return 2 * kMillisecondOfWork + now / 16; }
 
 // Whether something that last succeeded at this much work still counts as succeeding.
 inline bool is_recent(Work success, Work now) { return success != 0 && now - success < now / 3; }

@@ -97,13 +97,20 @@ void Race::run_on_threads() {
 }
 
 // Learning weighs 1. Plain search weighs more the sooner it expects to be done.
-double Race::plain_weight() const {
-  const double share = plain_.search->share_done().value_or(0);
-  const double left = static_cast<double>(plain_.search->work()) * (1 - share) / std::max(share, 1e-18);
-  const double rounds_left = left / static_cast<double>(work_ + 10 * kMillisecondOfWork);
-  const bool counting = visits_all();
-  const double least = counting ? 6 : threaded_ ? 0.5 : KNOB("PL", 0.1);
-  return std::clamp(KNOB("PK", 20) / std::max(rounds_left, 1e-9), least, counting ? 30 : KNOB("PH", 3));
+double Race::plain_weight() {
+  // Only the later half of its run counts, as the easy parts of a tree tend to come first.
+  const Milestone now{plain_.search->work(), plain_.search->share_done().value_or(0)};
+  while (milestones_.size() > 1 && milestones_[1].work <= now.work / 2) milestones_.pop_front();
+  const Milestone then = milestones_.empty() ? now : milestones_.front();
+  milestones_.push_back(now);
+  const double pace = (now.share_done - then.share_done) / static_cast<double>(now.work - then.work + 1);
+  const double rounds_left =
+      (1 - now.share_done) / std::max(pace, 1e-30) / static_cast<double>(work_ + 10 * kMillisecondOfWork);
+  if (KNOB("LOG", 0) > 1)
+    std::fprintf(stderr, "plain work %.1f of %.1f share %g rounds %g us/fail %.2f\n", now.work / 1e6,
+                 work_ / 1e6, now.share_done, rounds_left, now.work / 1e3 / plain_statistics_.failures);
+  const double least = visits_all() ? 6 : threaded_ ? 0.5 : KNOB("PL", 0.1);
+  return std::clamp(KNOB("PK", 10) / std::max(rounds_left, 1e-9), least, visits_all() ? 30 : KNOB("PH", 3));
 }
 
 void Race::run_lane(std::span<Runner* const> runners, Work until) {
@@ -118,9 +125,6 @@ void Race::run_lane(std::span<Runner* const> runners, Work until) {
     if (runners.size() == 1) continue;
     runner.turn += static_cast<double>(runner.search->work() - before + 1) /
                    (runner.learning != nullptr ? 1 : plain_weight());
-    if (KNOB("LOG", 0) > 1 && runner.learning == nullptr)
-      std::fprintf(stderr, "plain work %.1f share %g weight %f\n", runner.search->work() / 1e6,
-                   runner.search->share_done().value_or(0), plain_weight());
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <deque>
 #include <mutex>
 #include <span>
 #include <vector>
@@ -64,9 +65,14 @@ class Race {
   [[nodiscard]] bool uses_plain() const;
 
  private:
+  struct Milestone {
+    Work work;
+    double share_done;
+  };
+
   [[nodiscard]] bool visits_all() const;
   [[nodiscard]] bool is_over() const;
-  [[nodiscard]] double plain_weight() const;
+  double plain_weight();
   void start(Runner& runner);
   void take_turn(Runner& runner, Work length);
   void run_lane(std::span<Runner* const> runners, Work until);
@@ -88,6 +94,7 @@ class Race {
   std::vector<Statistics> learner_statistics_;
   Statistics plain_statistics_;
   std::optional<double> share_done_;
+  std::deque<Milestone> milestones_;
   std::unique_ptr<ClauseExchange> exchange_;
 
   std::mutex mutex_;

@@ -195,7 +195,7 @@ class Relaxer {
 
   void relax(const Circuit& circuit, const Objective& /*objective*/) {
     const auto keeps_values = [&](View next) { return store_->keeps_values(next.var); };
-    if (circuit.may_skip || !std::ranges::all_of(circuit.next, keeps_values)) return;
+    if (!std::ranges::all_of(circuit.next, keeps_values)) return;
     LinearProgramme::Tour& tour =
         programme_.tours.emplace_back(LinearProgramme::Tour{circuit.next.size(), {}});
     for (std::uint32_t from = 0; from < circuit.next.size(); ++from) {

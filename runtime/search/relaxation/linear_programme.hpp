@@ -34,7 +34,7 @@ struct LinearProgramme {
     std::optional<std::uint32_t> column;  // None if the arc is surely taken.
   };
 
-  // The arcs of a circuit through all its nodes.
+  // The arcs of a circuit. A node that it leaves out takes the arc to itself.
   struct Tour {
     std::size_t nodes;
     std::vector<Arc> arcs;

@@ -270,7 +270,13 @@ bool TrailStore::propagate() {
     while (queue->waiting.empty()) {
       if (++queue == queues_.data() + kCostCount) return true;
     }
-    if (runs % kRunsPerPoll == 0 && stop_ != nullptr && stop_->raised()) return true;
+    if (runs % kRunsPerPoll == 0) {
+      if (stop_ != nullptr && stop_->raised()) return true;
+      if (postpones_creep_ && !levels_.empty() && runs > 4 * kRunsPerPoll + 16 * propagators_.size()) {
+        postpone_queued();
+        return true;
+      }
+    }
     running_ = queue->waiting[queue->head++];
     if (queue->head == queue->waiting.size()) {
       queue->waiting.clear();
@@ -285,6 +291,21 @@ bool TrailStore::propagate() {
   }
   clear_queues();
   return false;
+}
+
+void TrailStore::postpone_queued() {
+  for (const Queue& queue : queues_) {
+    postponed_.insert(postponed_.end(), queue.waiting.begin() + static_cast<Int>(queue.head),
+                      queue.waiting.end());
+  }
+  std::ranges::sort(postponed_);
+  postponed_.erase(std::unique(postponed_.begin(), postponed_.end()), postponed_.end());
+  clear_queues();
+}
+
+bool TrailStore::wake_postponed() {
+  for (const std::uint32_t propagator : postponed_) enqueue(propagator);
+  return !postponed_.empty();
 }
 
 void TrailStore::clear_queues() {

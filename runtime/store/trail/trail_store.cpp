@@ -125,7 +125,8 @@ Fact TrailStore::at_least(Var var, Int bound) const {
   const VariableState& variable = variables_[var.index()];
   if (!variable.only_literal) return {var, bound};
   if (var.negated()) return ~at_least(-var, saturate(1 - Wide{bound}));
-  return Fact(bound == 1 ? Lit::of_atom(variable.first_atom) : bound < 1 ? kTrueLit : kFalseLit);
+  if (bound == variable.first_value + 1) return Fact(Lit::of_atom(variable.first_atom));
+  return Fact(bound <= variable.first_value ? kTrueLit : kFalseLit);
 }
 
 Lit TrailStore::lit_of_rise(Position position) const {

@@ -93,6 +93,11 @@ class TrailStore : public ViewAccess<TrailStore> {
   // False on a conflict. It also returns, short of a fixpoint, once the stop flag is raised.
   bool propagate();
   void backtrack(Level level);
+  // From now on, a propagation that goes on for too long is cut short, as when bounds creep round a cycle.
+  // A full assignment is then only a solution if it also survives `wake_postponed`.
+  void postpone_creep() { postpones_creep_ = true; }
+  // False if nothing was ever postponed.
+  bool wake_postponed();
   [[nodiscard]] bool impossible() const { return impossible_; }
   void stop_on(const StopFlag* stop) { stop_ = stop; }
   [[nodiscard]] Work work() const { return work_; }
@@ -102,7 +107,7 @@ class TrailStore : public ViewAccess<TrailStore> {
     const VariableState& variable = variables_[var.index()];
     if (!variable.only_literal) return {lower(var), -lower(-var)};
     const Lit on = Lit::of_atom(variable.first_atom);
-    const Interval plain{Int{is_true(on)}, Int{!is_false(on)}};
+    const Interval plain{variable.first_value + Int{is_true(on)}, variable.first_value + Int{!is_false(on)}};
     return var.negated() ? Interval{-plain.max, -plain.min} : plain;
   }
   [[nodiscard]] Fact at_least(Var var, Int bound) const;
@@ -263,6 +268,7 @@ class TrailStore : public ViewAccess<TrailStore> {
   void undo_rise(const Event& event);
   bool propagate_clauses();
   bool visit_watches(Lit falsified);
+  void postpone_queued();
   void clear_queues();
 
   // trail_store.cpp
@@ -332,6 +338,8 @@ class TrailStore : public ViewAccess<TrailStore> {
   std::vector<Slot> slots_;
   std::vector<Hooks> hooks_{1};
   std::array<Queue, kCostCount> queues_;
+  bool postpones_creep_ = false;
+  std::vector<std::uint32_t> postponed_;
   std::uint32_t running_ = 0;
   Triggers triggers_;
 };
