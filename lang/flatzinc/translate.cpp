@@ -95,7 +95,9 @@ class Translator {
   void declare_undefined(std::uint32_t variable) {
     const Domain& domain = program_.variables[variable].domain;
     if (is_bounded(domain)) return declare(variable, domain, true);
-    result_.narrowed = true;
+    const bool matters =
+        states_[variable].used || options_.listing || program_.objective == Scalar::of_variable(variable);
+    result_.narrowed = result_.narrowed || matters;
     const Wide min =
         domain.min() > -kInfinity ? domain.min() : Wide{std::min<Int>(domain.max(), 0)} - options_.reach;
     const Wide max =

@@ -177,6 +177,8 @@ TEST(FlatZincBounds, AreInferredWhereConstraintsImplyThem) {
 }
 
 TEST(FlatZincBounds, NarrowingIsReported) {
+  EXPECT_TRUE(read("var int: x; solve maximize x;", false).narrowed);
+  EXPECT_FALSE(read("var int: unused; var 1..3: x; solve maximize x;", false).narrowed);
   EXPECT_TRUE(read("var int: x; constraint int_le(0,x); solve satisfy;").narrowed);
   EXPECT_FALSE(read("var int: x; var 1..3: y; constraint int_times(y,y,x); solve maximize x;").narrowed);
   EXPECT_FALSE(read("var int: x; var int: y; constraint int_lt(x,0); constraint int_lt(0,x); solve satisfy;")

@@ -8,7 +8,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-BUILD = Path(os.environ["BTLANG_BUILD"])
+BUILD = Path(os.environ["BTLANG_BINARY_DIR"])
 SOLVER = ["--solver", str(BUILD / "btlang.msc")]
 SEPARATOR = "----------\n"
 COMPLETE = "==========\n"
