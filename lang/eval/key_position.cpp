@@ -34,7 +34,8 @@ Term by_comparing(Algebra& algebra, const Value& keys, const Value& key, Traits&
 // `positions` has an entry for each value of `index` from 0.
 Term by_table(TermBuilder& builder, Term index, std::vector<Int> positions) {
   bool is_identity = true;
-  for (std::size_t at = 0; at < positions.size(); ++at) is_identity = is_identity && std::cmp_equal(positions[at], at);
+  for (std::size_t at = 0; at < positions.size(); ++at)
+    is_identity = is_identity && std::cmp_equal(positions[at], at);
   return is_identity ? index : builder.lookup(index, builder.constants(ConstantTable(std::move(positions))));
 }
 
@@ -49,25 +50,31 @@ Term of_symbol(Algebra& algebra, const Value& keys, const Value& key, Traits& tr
   std::vector<Int> codes;
   std::vector<Int> owners;
   for (std::size_t position = 0; position < keys.size(); ++position) {
-    const auto code = algebra.constant_code(keys.at(position), symbol.coding);
+    // A key that the variable cannot be is no slip, but one of another kind is.
+    const Value own = keys.at(position);
+    const bool is_string = own.is(Kind::String) && has_type(key, Coding::Type::String);
+    const auto code = is_string ? symbol.coding.encode(own) : algebra.constant_code(own, symbol.coding);
     if (!code) continue;
     codes.push_back(*code);
     owners.push_back(static_cast<Int>(position));
   }
   const Domain found = Domain::of_values(codes);
   if (found.empty()) return nowhere(traits);
-  if (!worth_a_table(Wide{found.max()} - found.min(), keys.size())) return by_comparing(algebra, keys, key, traits);
+  if (!worth_a_table(Wide{found.max()} - found.min(), keys.size()))
+    return by_comparing(algebra, keys, key, traits);
   algebra.require(builder.member(symbol.term, found), traits);
   std::vector<Int> positions(static_cast<std::size_t>(found.max() - found.min() + 1));
   for (std::size_t at = 0; at < codes.size(); ++at) positions[codes[at] - found.min()] = owners[at];
   return by_table(builder, builder.affine(1, symbol.term, -found.min()), std::move(positions));
 }
 
-// Each part of the key is placed among the values that the keys have there, which gives a cell of a dense table.
+// Each part of the key is placed among the values that the keys have there, which gives a cell of a dense
+// table.
 Term of_tuple(Algebra& algebra, const Value& keys, const Value& key, Traits& traits) {
   std::vector<DistinctValues> parts(key.size());
   for (const Value candidate : keys) {
-    if (!candidate.is(Kind::List) || candidate.size() != key.size()) return by_comparing(algebra, keys, key, traits);
+    if (!candidate.is(Kind::List) || candidate.size() != key.size())
+      return by_comparing(algebra, keys, key, traits);
     for (std::size_t part = 0; part < parts.size(); ++part) parts[part].add(candidate.at(part));
   }
   Wide cell_count = 1;

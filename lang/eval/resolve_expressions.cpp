@@ -134,7 +134,7 @@ void Resolver::resolve_name(Node& name) {
     name.slot = static_cast<std::uint32_t>(answer - kAnswerNames.begin());
   } else if (binding == nullptr && name.name() == "bool") {
     name = make_literal(name.span, Value::pair(Value::boolean(false), Value::boolean(true)));
-  } else if (!is_declared_below(name) && find_function(name) != nullptr) {
+  } else if (name.name() != "int" && !is_declared_below(name) && find_function(name) != nullptr) {
     throw Error(name.span, fmt::format("`{}` is a function, and can only be called", name.name()),
                 signature(*find_function(name)));
   } else {
