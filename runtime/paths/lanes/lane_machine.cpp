@@ -30,12 +30,25 @@ HWY_INLINE auto lanes_in(Word mask, std::size_t lane) {
   return hn::LoadMaskBits(kTag, bits.data());
 }
 
+// For each choice of lanes, their numbers in 4 bits each. Highway 1.0's own Compress has such a table too,
+// but GCC copies it to the stack on every call.
+constexpr auto kChosenLanes = [] {
+  std::array<std::uint32_t, std::size_t{1} << kWidth> table{};
+  for (std::uint32_t chosen = 1; chosen < table.size(); ++chosen) {
+    table[chosen] = table[chosen & (chosen - 1)] << 4U | static_cast<std::uint32_t>(std::countr_zero(chosen));
+  }
+  return table;
+}();
+
 // Packs the chosen ones of `count` lanes together. It may write kWidth words past them.
 template <class Lanes>
 HWY_INLINE void compress(Word chosen, std::size_t count, Word* to, Lanes lanes_at) {
-  for (std::size_t lane = 0; lane < count; lane += kWidth) {
-    hn::StoreU(hn::Compress(lanes_at(lane), lanes_in(chosen, lane)), kTag, to);
-    to += hwy::PopCount(chosen >> lane & first_lanes(kWidth));
+  const Vector shifts = hn::ShiftLeft<2>(hn::Iota(kTag, 0));
+  for (std::size_t lane = 0; lane < count; lane += kWidth, chosen >>= kWidth) {
+    const Word bits = chosen & first_lanes(kWidth);
+    const Vector order = (all(kChosenLanes[bits]) >> shifts) & all(kWidth - 1);
+    hn::StoreU(hn::TableLookupLanes(lanes_at(lane), hn::IndicesFromVec(kTag, order)), kTag, to);
+    to += hwy::PopCount(bits);
   }
 }
 
