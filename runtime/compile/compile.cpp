@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "runtime/compile/distinct_encoding.hpp"
+#include "runtime/compile/implied_sums.hpp"
 #include "runtime/compile/inputs.hpp"
 #include "runtime/compile/tabulator.hpp"
 #include "runtime/compile/translator.hpp"
@@ -73,6 +74,7 @@ void build(ProblemBuilder& builder, const Model& model, const StopFlag* stop) {
   for (const Term objective : model.objectives)
     problem.objectives.push_back(translator.objective_of(objective, model.maximize));
   gather_cliques(builder);
+  add_implied_sums(builder);
   share_values_in_elements(builder);
   if (builder.learning()) link_tied_values(builder);
   mark_numbers(problem);

@@ -17,11 +17,12 @@ constexpr Work kTurn = 700;
 
 std::vector<PlainTuning> every_walk() {
   std::vector<PlainTuning> tunings{
-      {.vector_walks = false, .hasty = true, .cache = Cache::Never},
-      {.vector_walks = false, .always_trail = true, .hasty = true, .cache = Cache::Never}};
+      {.group_walk = false, .lane_walk = false, .hasty = true, .cache = Cache::Never},
+      {.group_walk = false, .lane_walk = false, .always_trail = true, .hasty = true, .cache = Cache::Never}};
   for (const InstructionSet set : {InstructionSet::Portable, InstructionSet::Avx2, InstructionSet::Avx512}) {
-    if (set <= best_instruction_set())
-      tunings.push_back({.instruction_set = set, .hasty = true, .cache = Cache::Never});
+    if (set > best_instruction_set()) break;
+    for (const bool groups : {false, true})
+      tunings.push_back({.instruction_set = set, .group_walk = groups, .hasty = true, .cache = Cache::Never});
   }
   return tunings;
 }
@@ -76,8 +77,9 @@ TEST(PlainSearch, EveryWalkListsEachSolutionOnce) {
   for_each_random_case([](const Problem& problem, std::span<const Clue> clues, const Solutions& expected) {
     for (const PlainTuning& tuning : every_walk()) {
       const auto search = make_packed_search(problem, tuning);
-      for (const Request& request : {Request{.goal = Goal::All}, Request{.goal = Goal::All, .seed = 7},
-                                     Request{.goal = Goal::All, .threads = 3}}) {
+      for (const Request& request :
+           {Request{.goal = Goal::All}, Request{.goal = Goal::All, .seed = 7}, Request{.goal = Goal::Unique},
+            Request{.goal = Goal::All, .threads = 3}}) {
         Solutions found;
         search->begin(request, clues);
         list_into(found, *search, *problem.model, clues);

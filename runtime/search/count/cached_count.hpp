@@ -23,6 +23,8 @@ class CachedCount {
   [[nodiscard]] mpz_class count() const;
   // About how many solutions and failures a search without any of this would have met so far.
   [[nodiscard]] double leaves() const;
+  // A rough upper bound, from the shape of the constraints alone.
+  [[nodiscard]] double subproblems() const { return forest_.subproblems(); }
   [[nodiscard]] double share_done() const;
   [[nodiscard]] Statistics statistics() const { return statistics_; }
 

@@ -3,6 +3,7 @@
 #include "runtime/search/count/counter.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "runtime/search/count/cached_count.hpp"
@@ -14,12 +15,16 @@ namespace {
 constexpr std::size_t kMostCacheBytes = std::size_t{1} << 30U;
 constexpr Work kShortestTurn = 50'000;
 constexpr Work kLongestCachedTurn = kMillisecondOfWork;
-constexpr Work kPreparationPerVariable = 1500;
+constexpr Work kPreparationPerVariable = 800;
 constexpr Work kPreparationPerConstraint = 400;
 
 // The cached count's work for each unit of plain search's.
 constexpr double kMostRatio = 32;
 constexpr double kLeastRatio = 1.0 / 128;
+constexpr double kFewSolutions = 8;
+constexpr double kLeastShare = 1e-12;
+constexpr double kWorkPerSubproblem = 5000;
+constexpr double kMoreLeavesInFixedOrder = 8;
 
 }  // namespace
 
@@ -35,11 +40,7 @@ class Counter::Implementation {
     preparing_ = false;
     cached_leads_ = false;
     finished_ = false;
-    const Work constraints =
-        problem_->primitives.size() + problem_->differs.size() + problem_->clauses.size();
-    const Work preparation =
-        kPreparationPerVariable * problem_->variables.size() + kPreparationPerConstraint * constraints;
-    plain_until_ = tuning_.hasty ? 0 : kShortestTurn + preparation;
+    plain_until_ = tuning_.hasty ? 0 : head_start();
     if (tuning_.cache == PlainTuning::Cache::Never) plain_until_ = UINT64_MAX;
     cached_until_ = 0;
   }
@@ -47,8 +48,7 @@ class Counter::Implementation {
   void demand(std::size_t rank, Int limit) { plain_.demand(rank, limit); }
 
   Outcome resume(Work until) {
-    const StopFlag* stop = plain_.job().request->stop;
-    while (!finished_ && work() < until && (stop == nullptr || !stop->raised())) {
+    while (!finished_ && work() < until && !plain_.job().stopped()) {
       const Work budget = until - work();
       if (plain_.work() < plain_until_ && tuning_.cache != PlainTuning::Cache::Always) {
         finished_ = plain_.resume(plain_.work() + std::min(budget, plain_until_ - plain_.work())) ==
@@ -81,15 +81,35 @@ class Counter::Implementation {
   }
 
  private:
+  // About as long as it takes to prepare the cached count.
+  [[nodiscard]] Work head_start() const {
+    const Work constraints =
+        problem_->primitives.size() + problem_->differs.size() + problem_->clauses.size();
+    return kShortestTurn + kPreparationPerVariable * problem_->variables.size() +
+           kPreparationPerConstraint * constraints;
+  }
+
+  // How many times faster the cached count seems to be. Solutions are the true measure, but may be rare.
+  [[nodiscard]] double advantage() const {
+    const auto solutions = static_cast<double>(plain_.count()) + kFewSolutions;
+    const auto leaves = solutions + static_cast<double>(plain_.statistics().failures);
+    const mpz_class counted = std::min(cached_->count(), mpz_class(mpz_class(1) << 512));
+    return std::max(counted.get_d() / solutions, cached_->leaves() / leaves / kMoreLeavesInFixedOrder) *
+           static_cast<double>(plain_.work() + 1) / static_cast<double>(cached_work_);
+  }
+
+  // How many times over the cached count could finish in the time that plain search expects to take. A cache
+  // may have to fill a long way before it shows any advantage.
+  [[nodiscard]] double promise() const {
+    const double expected =
+        static_cast<double>(plain_.work()) / std::max(plain_.share_done().value_or(0), kLeastShare);
+    return expected / (cached_->subproblems() * kWorkPerSubproblem);
+  }
+
   void plan_turns() {
     // A cache that pays does so more and more, so at first it gets more than it has earned.
-    double ratio = 1 / (4 + 8 * static_cast<double>(plain_.work()) / kMillisecondOfWork);
-    if (cached_ && plain_.work() != 0) {
-      const double plain_leaves = static_cast<double>(plain_.count() + plain_.statistics().failures) + 1;
-      const double advantage = cached_->leaves() / static_cast<double>(cached_work_) /
-                               (plain_leaves / static_cast<double>(plain_.work()));
-      ratio = std::max(ratio, advantage * advantage);
-    }
+    double ratio = static_cast<double>(head_start()) / static_cast<double>(plain_.work() + 1);
+    if (cached_) ratio = std::max({ratio, std::pow(advantage() / 2, 3), std::min(promise(), 1.0)});
     ratio = std::clamp(ratio, kLeastRatio, kMostRatio);
     cached_leads_ = ratio > 1;
     const auto turns = static_cast<double>(kShortestTurn + work() / 4);

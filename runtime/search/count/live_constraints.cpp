@@ -1,7 +1,9 @@
 #include "runtime/search/count/live_constraints.hpp"
 
 #include <algorithm>
+#include <cmath>
 
+#include "runtime/compile/linear_sums.hpp"
 #include "runtime/store/packed/scope.hpp"
 
 namespace btlang {
@@ -61,7 +63,19 @@ bool LiveConstraints::treats_values_alike(std::uint32_t constraint) const {
 double LiveConstraints::remainder_bits(std::uint32_t constraint) const {
   const auto& kind = constraints_[constraint].kind;
   if (std::holds_alternative<Clause>(kind) || std::holds_alternative<const AtMostOne*>(kind)) return 1;
-  return std::holds_alternative<const Linear*>(kind) ? 3 : static_cast<double>(scope(constraint).size());
+  const auto* linear = std::get_if<const Linear*>(&kind);
+  if (linear == nullptr) return static_cast<double>(scope(constraint).size());
+  const SumReach reach = reach_of((*linear)->sum, store_->problem());
+  const Wide bound = (*linear)->bound;
+  return std::log2(static_cast<double>(std::min(magnitude(bound - reach.min), magnitude(reach.max - bound))) +
+                   2);
+}
+
+bool LiveConstraints::is_only_compared(std::uint32_t variable) const {
+  return std::ranges::all_of(on_[variable], [&](std::uint32_t constraint) {
+    const auto* linear = std::get_if<const Linear*>(&constraints_[constraint].kind);
+    return linear != nullptr && (*linear)->relation == Linear::Relation::AtMost;
+  });
 }
 
 bool LiveConstraints::is_free(std::uint32_t variable) const {

@@ -28,6 +28,8 @@ class LiveConstraints {
   // About how many bits it takes to say what remains of it.
   [[nodiscard]] double remainder_bits(std::uint32_t constraint) const;
 
+  // Whether only inequalities of sums hold it, so that neighbouring values fare much alike.
+  [[nodiscard]] bool is_only_compared(std::uint32_t variable) const;
   [[nodiscard]] bool is_free(std::uint32_t variable) const;
 
   // Given the domains of some of its variables, with the others fixed, this settles what remains of it.

@@ -7,6 +7,12 @@ namespace {
 
 constexpr Wide kMostPaletteValues = 4096;
 
+// Cut at the value with the most trailing zeros, overlapping ranges fall into the same pieces.
+Int roundest_above_min(Interval bounds) {
+  if (bounds.min < 0 && bounds.max >= 0) return 0;
+  return bounds.max & -static_cast<Int>(bit_at(highest_bit(static_cast<Mask>(bounds.min ^ bounds.max))));
+}
+
 }  // namespace
 
 Subproblems::Subproblems(PackedStore& store, const LiveConstraints& constraints, const VariableForest& forest)
@@ -131,11 +137,11 @@ bool Subproblems::add_lacks(std::uint32_t node) {
 
 void Subproblems::add_ways(std::uint32_t node, std::vector<Way>& ways) {
   const std::uint32_t variable = (*forest_)[node].variable;
-  const Int least = store_->least(variable);
-  if (!store_->keeps_values(Var::at(variable))) {
-    const auto middle = static_cast<Int>(floor_div<Wide>(Wide{least} + store_->greatest(variable), 2));
-    ways.insert(ways.end(),
-                {{{variable, middle + 1, store_->greatest(variable)}}, {{variable, least, middle}}});
+  if (!store_->keeps_values(Var::at(variable)) ||
+      (store_->size(variable) > kMaskBits && constraints_->is_only_compared(variable))) {
+    const Interval bounds{store_->least(variable), store_->greatest(variable)};
+    const Int cut = roundest_above_min(bounds);
+    ways.insert(ways.end(), {{{variable, cut, bounds.max}}, {{variable, bounds.min, cut - 1}}});
     return;
   }
   const std::ptrdiff_t first = std::ssize(ways);

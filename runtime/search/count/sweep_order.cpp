@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <queue>
 
 namespace btlang {
@@ -23,17 +24,13 @@ class Sweeper {
     }
   }
 
-  [[nodiscard]] Order best() const {
+  [[nodiscard]] Sweep best() const {
     // Where one breadth-first walk ends is a far end from which to start the next.
     Order far_first = by_breadth(open_);
     std::ranges::reverse(far_first);
-    Order best = as_declared();
-    double least = subproblems(best);
-    for (Order order : {by_breadth(far_first), by_adjacency(far_first)}) {
-      const double estimate = subproblems(order);
-      if (estimate >= least) continue;
-      least = estimate;
-      best = std::move(order);
+    Sweep best{{}, std::numeric_limits<double>::infinity()};
+    for (const Order& order : {as_declared(), by_breadth(far_first), by_adjacency(far_first)}) {
+      if (const double estimate = subproblems(order); estimate < best.subproblems) best = {order, estimate};
     }
     return best;
   }
@@ -115,8 +112,8 @@ class Sweeper {
     return order;
   }
 
-  // At each point, a subproblem is settled by the passed variables that still matter, or by what remains of
-  // the constraints across it.
+  // At each point, a subproblem is settled by the passed variables that still matter and what remains of the
+  // long constraints, or else by what remains of all the constraints across it.
   [[nodiscard]] double subproblems(const Order& order) const {
     std::vector<std::size_t> place(count_);
     for (std::size_t at = 0; at < order.size(); ++at) place[order[at]] = at;
@@ -127,9 +124,14 @@ class Sweeper {
       const std::span<const std::uint32_t> scope = constraints_->scope(constraint);
       const auto [first, last] =
           std::ranges::minmax(scope, {}, [&](std::uint32_t variable) { return place[variable]; });
-      constraint_steps[place[first]] += constraints_->remainder_bits(constraint);
-      constraint_steps[place[last]] -= constraints_->remainder_bits(constraint);
-      if (!is_local(constraint)) continue;
+      const double bits = constraints_->remainder_bits(constraint);
+      constraint_steps[place[first]] += bits;
+      constraint_steps[place[last]] -= bits;
+      if (!is_local(constraint)) {
+        variable_steps[place[first]] += bits;
+        variable_steps[place[last]] -= bits;
+        continue;
+      }
       for (const std::uint32_t variable : scope)
         matters_until[variable] = std::max(matters_until[variable], place[last]);
     }
@@ -154,7 +156,7 @@ class Sweeper {
 
 }  // namespace
 
-std::vector<std::uint32_t> sweep_order(const Domains& domains, const LiveConstraints& constraints) {
+Sweep plan_sweep(const Domains& domains, const LiveConstraints& constraints) {
   return Sweeper(domains, constraints).best();
 }
 

@@ -6,7 +6,12 @@
 
 namespace btlang {
 
+struct Sweep {
+  std::vector<std::uint32_t> order;
+  double subproblems = 0;  // A rough upper bound on how many different ones lie along it.
+};
+
 // The open variables, in an order that keeps few constraints between those before a point and those after.
-std::vector<std::uint32_t> sweep_order(const Domains& domains, const LiveConstraints& constraints);
+Sweep plan_sweep(const Domains& domains, const LiveConstraints& constraints);
 
 }  // namespace btlang

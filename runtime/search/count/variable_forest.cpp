@@ -58,7 +58,8 @@ std::vector<std::uint32_t> find_parents(std::span<const std::uint32_t> order,
 VariableForest::VariableForest(const Domains& domains, const LiveConstraints& constraints)
     : node_of_(domains.problem().variables.size(), kNone) {
   const std::vector<bool> existential = find_existential(domains.problem(), constraints);
-  std::vector<std::uint32_t> order = sweep_order(domains, constraints);
+  auto [order, subproblems] = plan_sweep(domains, constraints);
+  subproblems_ = subproblems;
   std::ranges::stable_partition(order, [&](std::uint32_t variable) { return !existential[variable]; });
   list_entering(constraints, place_nodes(order, find_parents(order, constraints)));
   for (Node& node : nodes_) node.only_needs_one = existential[node.variable];

@@ -26,6 +26,8 @@ class VariableForest {
   // For a variable that was open.
   [[nodiscard]] std::uint32_t node_of(std::uint32_t variable) const { return node_of_[variable]; }
 
+  [[nodiscard]] double subproblems() const { return subproblems_; }
+
   // False if the lists of entering constraints would be too long, and so are not complete.
   [[nodiscard]] bool has_short_fronts() const { return has_short_fronts_; }
 
@@ -36,6 +38,7 @@ class VariableForest {
 
   std::vector<Node> nodes_;
   std::vector<std::uint32_t> node_of_;
+  double subproblems_ = 0;
   bool has_short_fronts_ = true;
 };
 

@@ -1,16 +1,18 @@
 #include "runtime/search/packed/brancher.hpp"
 
+#include "runtime/search/packed/involvement.hpp"
 #include "runtime/search/phase_rules.hpp"
 
 namespace btlang {
 
-Brancher::Brancher(PackedStore& store) : store_(&store), questions_(store) {
+Brancher::Brancher(PackedStore& store)
+    : store_(&store), questions_(store), involvement_(involvement_of(store.problem())) {
   const Problem& problem = store.problem();
   if (!problem.objectives.empty()) leans_ = leans_towards(problem.objectives[0], problem);
 }
 
 void Brancher::begin(const Request& request, bool counting) {
-  questions_.forget_failures();
+  questions_.set_blame(involvement_);
   random_ = RandomDraws(request.seed);
   optimising_ = request.optimise && !leans_.empty() && !counting;
   at_random_ = request.seed != 0;

@@ -43,6 +43,7 @@ class Brancher {
 
   PackedStore* store_;
   Questions questions_;
+  std::vector<float> involvement_;
   std::vector<Lean> leans_;  // Empty without an objective.
   RandomDraws random_;
   bool optimising_ = false;

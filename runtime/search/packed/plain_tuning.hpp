@@ -11,7 +11,8 @@ struct PlainTuning {
   enum class Cache : std::uint8_t { WhereItPays, Never, Always };
 
   InstructionSet instruction_set = best_instruction_set();
-  bool vector_walks = true;
+  bool group_walk = true;
+  bool lane_walk = true;
   bool always_trail = false;
   bool hasty = false;  // Starts at once whatever otherwise waits for a run to prove long.
   Cache cache = Cache::WhereItPays;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 
 namespace btlang {
 namespace {
@@ -14,6 +13,8 @@ using Kind = Question::Kind;
 constexpr std::size_t kMostVariablesSeen = 1024;
 constexpr std::size_t kMostOthersSeen = 192;
 constexpr std::size_t kMostPlacesCounted = 4;
+// Small, so that the first few failures do not settle the top of the tree.
+constexpr float kBlamePerFailure = 0.02F;
 
 template <class Consider>
 void consider_each(std::uint32_t& cursor, std::size_t count, const Question& best, const Consider& consider) {
@@ -62,31 +63,28 @@ void Questions::add_permutation(const AllDifferent& different) {
 
 void Questions::add_group(const AtMostOne& group, std::vector<bool>& grouped) {
   if (!group.exactly) return;
-  std::vector<Member> members;
+  std::vector<Range> members;
   for (const Lit lit : group.lits) {
     const Atom& atom = store_->problem().atoms[lit.atom()];
     const bool equal = atom.kind == Atom::Kind::Equal;
     const bool is_range = !equal || (!lit.negated() && store_->keeps_values(atom.var));
     if (lit.atom() == 0 || !may_come_first(atom.var) || !is_range) return;
     const std::uint32_t variable = atom.var.index();
-    members.push_back({lit, lit.negated() ? Range{variable, -kMaxMagnitude, atom.value - 1}
-                                          : Range{variable, atom.value, equal ? atom.value : kMaxMagnitude}});
+    members.push_back(lit.negated() ? Range{variable, -kMaxMagnitude, atom.value - 1}
+                                    : Range{variable, atom.value, equal ? atom.value : kMaxMagnitude});
   }
   // A bool's two values would always look narrowest, though one of them settles next to nothing.
-  for (const Member& member : members) {
-    const std::uint32_t variable = member.range.variable;
+  for (const Range member : members) {
+    const std::uint32_t variable = member.variable;
     grouped[variable] =
         store_->size(variable) <= 2 && store_->problem().variables[variable].role == Role::Decision;
   }
-  groups_.push_back(std::move(members));
+  groups_.push_back({std::move(members), store_->possible_members(group)});
 }
 
 void Questions::learn_from_failure() {
-  static const float step = getenv("STEP") ? atof(getenv("STEP")) : 1;
-  for (const std::uint32_t variable : store_->culprits()) blame_[variable] += step;
+  for (const std::uint32_t variable : store_->culprits()) blame_[variable] += kBlamePerFailure;
 }
-
-void Questions::forget_failures() { std::ranges::fill(blame_, 1); }
 
 Question Questions::about_decisions(Cursor& cursor) {
   Question best = best_variable(cursor.variable, grouped_start_);
@@ -115,7 +113,7 @@ Question Questions::best_variable(std::uint32_t& cursor, std::size_t end) {
     best = score > highest ? variable : best;
     highest = std::max(highest, score);
   }
-  store_->spend(2 * seen.size());
+  store_->spend(3 * seen.size());
   return {Kind::Value, best, 0, store_->size(best)};
 }
 
@@ -136,21 +134,27 @@ bool Questions::consider_permutation(std::uint32_t index, Question& best) {
   return more_than[1] != 0;
 }
 
+std::span<const Mask> Questions::possible_members(const Group& group) const {
+  return {&store_->block()[group.possible], masks_for(group.members.size())};
+}
+
 bool Questions::consider_group(std::uint32_t index, Question& best) {
-  const std::vector<Member>& members = groups_[index];
   std::uint64_t open = 0;
-  std::size_t seen = 0;
-  for (; seen < members.size() && open < best.ways; ++seen)
-    open += store_->is_false(members[seen].lit) ? 0 : 1;
-  store_->spend(2 + seen);
+  for (const Mask members : possible_members(groups_[index])) open += count_bits(members);
+  store_->spend(4);
   if (open > 1 && open < best.ways) best = {Kind::Literal, index, 0, open};
   return open > 1;
 }
 
 Range Questions::answer(const Question& question, std::uint64_t index) const {
   if (question.kind == Kind::Literal) {
-    const auto is_it = [&](const Member& member) { return !store_->is_false(member.lit) && index-- == 0; };
-    return std::ranges::find_if(groups_[question.subject], is_it)->range;
+    const Group& group = groups_[question.subject];
+    const std::span<const Mask> possible = possible_members(group);
+    std::size_t word = 0;
+    while (index >= count_bits(possible[word])) index -= count_bits(possible[word++]);
+    Mask members = possible[word];
+    for (; index > 0; --index) members &= members - 1;
+    return group.members[word * kMaskBits + lowest_bit(members)];
   }
   const auto is_it = [&](AlignedItem item) {
     return ((store_->bits(item.variable) << item.shift) & bit_at(question.place)) != 0 && index-- == 0;

@@ -39,21 +39,22 @@ class Questions {
   // Whether branching on it before the decision variables still finds each solution once.
   [[nodiscard]] bool may_come_first(Var var) const;
 
-  // 1, and more for the failures that it had a part in. Such variables are asked about sooner.
+  // It starts at 1, and grows with each failure that the variable had a part in. More means sooner.
   [[nodiscard]] float blame(std::uint32_t variable) const { return blame_[variable]; }
   void learn_from_failure();
-  void forget_failures();
+  void set_blame(const std::vector<float>& blame) { blame_ = blame; }
 
  private:
-  struct Member {
-    Lit lit;
-    Range range;
+  struct Group {
+    std::vector<Range> members;
+    std::size_t possible = 0;  // In the block: a bit for each.
   };
 
   void add_permutation(const AllDifferent& different);
   void add_group(const AtMostOne& group, std::vector<bool>& grouped);
 
   Question best_variable(std::uint32_t& cursor, std::size_t end);
+  [[nodiscard]] std::span<const Mask> possible_members(const Group& group) const;
   // These two return whether it is still open.
   bool consider_permutation(std::uint32_t index, Question& best);
   bool consider_group(std::uint32_t index, Question& best);
@@ -66,7 +67,8 @@ class Questions {
   std::size_t helpers_start_ = 0;
   std::size_t defined_start_ = 0;
   std::vector<std::vector<AlignedItem>> permutations_;
-  std::vector<std::vector<Member>> groups_;
+  std::vector<Group> groups_;
+
   std::vector<float> blame_;
 };
 

@@ -5,6 +5,8 @@ namespace {
 
 constexpr Work kWorkPerNode = 40;
 constexpr std::uint64_t kFirstPatience = 50;
+// A walk that expects to take longer than this loses nothing by starting again.
+constexpr double kHopelessWork = 1e12;
 
 }  // namespace
 
@@ -26,7 +28,7 @@ void StoreWalk::start(const Job& job, std::span<const Range> cube) {
   take_job(job);
 
   patience_ = kFirstPatience;
-  failures_left_ = job.may_restart() ? patience_ : 0;
+  failures_left_ = job.wants_few() && job.request->order == SearchOrder::Free ? patience_ : 0;
   cube_.assign(cube.begin(), cube.end());
   enter_root();
 }
@@ -43,7 +45,7 @@ void StoreWalk::enter_root() {
 void StoreWalk::restart_if_hopeless() {
   patience_ += patience_ / 4;
   failures_left_ = patience_;
-  if (!is_hopeless(store_.work() - started_at_)) return;
+  if (static_cast<double>(store_.work() - started_at_) < kHopelessWork * (1 - share_left())) return;
   brancher_.vary();
   enter_root();
 }

@@ -15,10 +15,8 @@ struct Job {
   std::vector<Int> limits;  // The most that each objective may be.
   std::uint64_t demands = 0;
 
-  // Whether a few solutions, found in any order, will do.
-  [[nodiscard]] bool may_restart() const {
-    return !counting && request->goal != Goal::All && request->order == SearchOrder::Free;
-  }
+  [[nodiscard]] bool wants_few() const { return !counting && request->goal != Goal::All; }
+  [[nodiscard]] bool stopped() const { return request->stop != nullptr && request->stop->raised(); }
 
   // False if that leaves no solution.
   bool apply_limits(PackedStore& store) const {
@@ -62,11 +60,6 @@ class Walk {
 
   // The estimated share of the cube's tree that this walk still has to see.
   [[nodiscard]] virtual double share_left() const = 0;
-
-  // Whether, after this much work, it expects to take so long that it loses nothing by starting again.
-  [[nodiscard]] bool is_hopeless(Work work) const {
-    return static_cast<double>(work) > 1e12 * (1 - share_left());
-  }
 
   // An idle walk of the same kind and Problem.
   [[nodiscard]] virtual std::unique_ptr<Walk> twin() const = 0;

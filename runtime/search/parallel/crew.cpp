@@ -40,7 +40,7 @@ class Crew::Implementation {
     while (!take_solution()) {
       exhausted_ = std::ranges::none_of(members_, &Member::busy);
       if (exhausted_) return Outcome::Exhausted;
-      if (tally.work >= until || stopped()) return Outcome::Paused;
+      if (tally.work >= until || job_->stopped()) return Outcome::Paused;
       tally += run_round(until - tally.work);
     }
     return Outcome::Found;
@@ -55,10 +55,6 @@ class Crew::Implementation {
   }
 
  private:
-  [[nodiscard]] bool stopped() const {
-    return job_->request->stop != nullptr && job_->request->stop->raised();
-  }
-
   bool take_solution() {
     const auto member =
         std::ranges::find_if(members_, [](const Member& each) { return !each.found.empty(); });
@@ -111,7 +107,7 @@ class Crew::Implementation {
         member.found.insert(member.found.end(), member.walk->solution().begin(),
                             member.walk->solution().end());
       }
-      if (member.tally.work >= budget_ || member.found.size() > kMostValuesBuffered || stopped())
+      if (member.tally.work >= budget_ || member.found.size() > kMostValuesBuffered || job_->stopped())
         round_over_ = true;
     }
     lock.lock();

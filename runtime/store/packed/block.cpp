@@ -4,12 +4,13 @@ namespace btlang {
 
 std::size_t Block::append(std::size_t count, Word value) {
   const std::size_t first = size();
-  words_.resize(first + (count + kCellWords - 1) / kCellWords * kCellWords, value);
+  words_.resize(first + count, value);
   return first;
 }
 
 void Block::keep_trail() {
   trailing_ = true;
+  words_.resize((size() + kCellWords - 1) / kCellWords * kCellWords);
   saved_at_.assign(size() / kCellWords, 0);
 }
 

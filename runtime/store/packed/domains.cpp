@@ -9,35 +9,33 @@ constexpr Later kNoReason;
 
 }  // namespace
 
-Domains::Domains(const Problem& problem, std::span<const Interval> hulls)
-    : problem_(&problem), layouts_(hulls.size()) {
-  block_.append(Block::kCellWords * hulls.size(), 0);
+Domains::Domains(const Problem& problem) : problem_(&problem), layouts_(problem.variables.size()) {
+  block_.append(Block::kCellWords * layouts_.size(), 0);
   const std::size_t most_words = block_.size() + kMostBroadWords;
-  for (std::uint32_t variable = 0; variable < hulls.size(); ++variable) {
-    const Wide limit = block_.size() < most_words ? kMostValuesKept : kMaskBits;
-    lay_out(variable, hulls[variable], Wide{hulls[variable].max} - hulls[variable].min < limit);
+  for (std::uint32_t variable = 0; variable < layouts_.size(); ++variable) {
+    lay_out(variable, block_.size() < most_words ? kMostValuesKept : kMaskBits);
   }
   tests_.reserve(2 * problem.atoms.size());
   tests_.resize(2);
   for (std::size_t atom = 1; atom < problem.atoms.size(); ++atom) add_tests(problem.atoms[atom]);
 }
 
-void Domains::lay_out(std::uint32_t variable, Interval hull, bool with_masks) {
-  block_.edit_cell(variable)[0] = static_cast<Block::Word>(hull.min);
-  block_.edit_cell(variable)[1] = static_cast<Block::Word>(-hull.max);
-  if (!with_masks) return;
-  const std::size_t count = masks_for(static_cast<std::size_t>(hull.max - hull.min) + 1);
+void Domains::lay_out(std::uint32_t variable, Wide most_values) {
+  const Domain& domain = problem_->variables[variable].domain;
+  block_.edit_cell(variable)[0] = static_cast<Block::Word>(domain.min());
+  block_.edit_cell(variable)[1] = static_cast<Block::Word>(-domain.max());
+  if (Wide{domain.max()} - domain.min() >= most_values) return;
+  const std::size_t count = masks_for(static_cast<std::size_t>(domain.max() - domain.min()) + 1);
   const std::size_t first = count == 1 ? Block::kCellWords * variable + 2 : block_.append(count, 0);
-  layouts_[variable] = {hull.min, static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(count)};
-  for (const Interval piece : problem_->variables[variable].domain.intervals()) {
-    if (piece.max < hull.min || piece.min > hull.max) continue;
-    const Int from = std::max(piece.min, hull.min) - hull.min;
-    const Int to = std::min(piece.max, hull.max) - hull.min;
+  layouts_[variable] = {domain.min(), static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(count)};
+  if (count > 1) block_.edit_cell(variable)[2] = domain.size();
+  for (const Interval piece : domain.intervals()) {
+    const Int from = piece.min - domain.min();
+    const Int to = piece.max - domain.min();
     for (Int at = from / kMaskBits; at <= to / kMaskBits; ++at) {
       block_.edit(first + static_cast<std::size_t>(at)) |=
           bits_between(from - at * kMaskBits, to - at * kMaskBits);
     }
-    if (count > 1) block_.edit_cell(variable)[2] += static_cast<Block::Word>(to - from + 1);
   }
 }
 

@@ -21,8 +21,7 @@ struct Range {
 // other keeps only its bounds.
 class Domains : public ViewAccess<Domains> {
  public:
-  // The variables start within `hulls`, one for each, and so may need fewer masks than their domains.
-  Domains(const Problem& problem, std::span<const Interval> hulls);
+  explicit Domains(const Problem& problem);
 
   [[nodiscard]] const Problem& problem() const { return *problem_; }
   [[nodiscard]] Int lower(Var var) const { return static_cast<Int>(block_[var.code + var.index()]); }
@@ -123,7 +122,7 @@ class Domains : public ViewAccess<Domains> {
     bool narrow = false;
   };
 
-  void lay_out(std::uint32_t variable, Interval hull, bool with_masks);
+  void lay_out(std::uint32_t variable, Wide most_values);
   void add_tests(const Atom& atom);
 
   [[nodiscard]] Mask gather_values(std::uint32_t variable, Int base) const;

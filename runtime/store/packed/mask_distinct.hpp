@@ -26,6 +26,12 @@ inline std::vector<AlignedItem> align_items(const Domains& domains, std::span<co
   return aligned;
 }
 
+inline Mask values_among(const Domains& domains, std::span<const AlignedItem> items) {
+  Mask values = 0;
+  for (const auto [variable, shift] : items) values |= domains.bits(variable) << shift;
+  return values;
+}
+
 // AllDifferent in two passes: a fixed item's value leaves the others. With kTight, for items that have few
 // values to spare, it also counts the values, and once all are needed gives each its last place.
 template <bool kTight>
@@ -138,57 +144,6 @@ class NeededPlaces {
 
   std::span<const View> items_;
   std::vector<Window> windows_;
-};
-
-// Different values with a given sum, as the sets of values that have it.
-class DistinctSum {
- public:
-  static constexpr Cost kCost = Cost::Linear;
-
-  DistinctSum(std::vector<AlignedItem> items, std::vector<Mask> sets)
-      : items_(std::move(items)), sets_(std::move(sets)) {}
-
-  void subscribe(Triggers& triggers) const {
-    for (const AlignedItem item : items_) triggers.loses_value.push_back(Var::at(item.variable));
-  }
-  [[nodiscard]] std::size_t size() const { return 3 * items_.size() + sets_.size() / 2; }
-
-  bool propagate(PackedStore& store) const {
-    std::array<Mask, kMaskBits> open;
-    std::size_t open_count = 0;
-    Mask taken = 0;
-    Mask once = 0;
-    Mask twice = 0;
-    for (const auto [variable, shift] : items_) {
-      const Mask values = store.bits(variable) << shift;
-      const bool fixed = at_most_one_bit(values);
-      taken |= values & all_bits_if(fixed);
-      open[open_count] = values;
-      open_count += fixed ? 0 : 1;
-      twice |= once & values;
-      once |= values;
-    }
-    Mask possible = 0;
-    Mask certain = ~Mask{0};
-    for (const Mask set : sets_) {
-      if (((set & ~once) | (taken & ~set)) != 0) continue;
-      bool serves_all = true;
-      for (std::size_t at = 0; at < open_count; ++at) serves_all &= (open[at] & set & ~taken) != 0;
-      possible |= set & all_bits_if(serves_all);
-      certain &= set | ~all_bits_if(serves_all);
-    }
-    if (possible == 0) return false;
-    const Mask last_places = certain & ~twice & ~taken;
-    if (((once & ~possible) | last_places) == 0) return true;
-    return std::ranges::all_of(items_, [&](AlignedItem item) {
-      const Mask needed = (store.bits(item.variable) << item.shift) & last_places;
-      return store.keep_bits(item.variable, (needed != 0 ? needed : possible) >> item.shift);
-    });
-  }
-
- private:
-  std::vector<AlignedItem> items_;
-  std::vector<Mask> sets_;
 };
 
 // One item of an Inverse over narrow variables: tells the other side which of them may point back at it.

@@ -34,7 +34,7 @@ class MaskPair {
       reached |= allowed_[place];
     });
     if (!store.keep_bits(first_, supported) || !store.keep_bits(second_, reached)) return false;
-    return at_most_one_bit(supported) || at_most_one_bit(reached & seconds) ? store.retire() : store.rest();
+    return store.retire_if(at_most_one_bit(supported) || at_most_one_bit(reached & seconds)) && store.rest();
   }
 
  private:
@@ -92,7 +92,7 @@ class MaskTable {
       if (!store.keep_bits(variable, supported)) return false;
       open += at_most_one_bit(supported) ? 0 : 1;
     }
-    return open <= 1 ? store.retire() : store.rest();
+    return store.retire_if(open <= 1) && store.rest();
   }
 
  private:

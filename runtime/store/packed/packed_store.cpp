@@ -13,25 +13,14 @@ constexpr Work kMostWorkAtStart = 10 * kMillisecondOfWork;
 constexpr Work kWorkPerRun = 6;
 constexpr std::array<Work, kCostCount> kWorkPerTrigger{1, 2, 12, 30};
 
-std::vector<Interval> hulls_of(const Problem& problem) {
-  std::vector<Interval> hulls;
-  hulls.reserve(problem.variables.size());
-  for (const ProblemVariable& each : problem.variables)
-    hulls.push_back({each.domain.min(), each.domain.max()});
-  return hulls;
-}
-
 }  // namespace
 
 PackedStore::PackedStore(const Problem& problem, bool always_trail)
-    : PackedStore(problem, hulls_of(problem), always_trail) {}
-
-PackedStore::PackedStore(const Problem& problem, std::span<const Interval> hulls, bool always_trail)
-    : Domains(problem, hulls), degrees_(hulls.size()) {
+    : Domains(problem), degrees_(problem.variables.size()) {
   post_problem(*this);
   for (const std::uint32_t variable : scopes_) ++degrees_[variable];
   sort_slots();
-  agenda_ = Agenda(hulls.size(), slots_.size(), std::move(subscriptions_));
+  agenda_ = Agenda(problem.variables.size(), slots_.size(), std::move(subscriptions_));
   first_active_ = block_.append(masks_for(slots_.size()), 0);
   for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
     if (slots_[slot].run != nullptr) block_.edit(first_active_ + slot / kMaskBits) |= bit_at(slot);
@@ -63,6 +52,12 @@ void PackedStore::add(std::shared_ptr<void> state, Run run, Cost cost, std::size
       {run, state.get(), static_cast<std::uint32_t>(std::min<Work>(kWorkPerRun + work, UINT32_MAX)),
        static_cast<std::uint32_t>(scope), static_cast<std::uint32_t>(scopes_.size() - scope), cost});
   propagators_.push_back(std::move(state));
+}
+
+std::size_t PackedStore::add_bits(std::size_t count) {
+  const std::size_t first = block_.append(masks_for(count), ~Mask{0});
+  if (count % kMaskBits != 0) block_.edit(first + count / kMaskBits) = bit_at(count) - 1;
+  return first;
 }
 
 void PackedStore::subscribe_to(Lit lit) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <unordered_map>
 #include <vector>
 
 #include "runtime/search/search.hpp"
@@ -18,8 +19,6 @@ class PackedStore : public Domains {
 
   // Without `always_trail`, a small block is copied.
   explicit PackedStore(const Problem& problem, bool always_trail = false);
-  // With every variable inside its hull, whose ends are values of its domain.
-  PackedStore(const Problem& problem, std::span<const Interval> hulls, bool always_trail);
 
   // Goes back to the start, one push deep, and asserts these. `propagate` comes next, unless it is false.
   bool restart(std::span<const Clue> clues = {}, std::span<const Range> cube = {});
@@ -50,9 +49,9 @@ class PackedStore : public Domains {
   // How many propagators read a variable.
   [[nodiscard]] std::uint32_t degree(std::uint32_t variable) const { return degrees_[variable]; }
 
-  // For the running propagator: it has nothing more to do in this subtree.
-  bool retire() {
-    block_.edit(first_active_ + running_ / kMaskBits) &= ~bit_at(running_);
+  // For the running propagator: whether it has nothing more to do in this subtree.
+  bool retire_if(bool done) {
+    block_.edit(first_active_ + running_ / kMaskBits) &= ~(bit_at(running_) & all_bits_if(done));
     return true;
   }
 
@@ -62,7 +61,18 @@ class PackedStore : public Domains {
     return true;
   }
 
-  // These two are for posting.
+  // For the running propagator: a word of its own in the block.
+  Block::Word& edit(std::size_t word) { return block_.edit(word); }
+
+  // For an AtMostOne that is `exactly`: where in the block each literal that is not false has a bit.
+  [[nodiscard]] std::size_t possible_members(const AtMostOne& group) const {
+    return possible_members_.at(&group);
+  }
+
+  // The rest are for posting. These two return a place in the block; the bits start set.
+  std::size_t add_word(Block::Word value) { return block_.append(1, value); }
+  std::size_t add_bits(std::size_t count);
+  void set_possible_members(const AtMostOne& group, std::size_t place) { possible_members_[&group] = place; }
   template <Propagator P>
   void add(P propagator) {
     Triggers triggers;
@@ -98,6 +108,7 @@ class PackedStore : public Domains {
   std::vector<std::shared_ptr<void>> propagators_;
   std::vector<std::uint32_t> scopes_;
   std::vector<std::uint32_t> degrees_;
+  std::unordered_map<const AtMostOne*, std::size_t> possible_members_;
   std::vector<Agenda::Subscription> subscriptions_;  // Only while posting.
   std::size_t first_active_ = 0;                     // In the block, a bit for each slot.
   std::uint32_t running_ = 0;

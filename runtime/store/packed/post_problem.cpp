@@ -2,16 +2,16 @@
 #include <optional>
 
 #include "runtime/propagators/post.hpp"
-#include "runtime/store/packed/mask_distinct.hpp"
+#include "runtime/store/packed/distinct_sum.hpp"
 #include "runtime/store/packed/mask_tables.hpp"
-#include "runtime/store/packed/packed_store.hpp"
+#include "runtime/store/packed/open_terms.hpp"
 #include "runtime/store/packed/short_sum.hpp"
 
 namespace btlang {
 namespace {
 
 constexpr std::size_t kMostSpareValues = 1;
-constexpr std::size_t kMostValueSets = 128;
+
 constexpr std::size_t kMostTableWords = 16;
 
 class ClausePropagator {
@@ -28,45 +28,13 @@ class ClausePropagator {
     const auto possible = [&](Lit lit) { return !store.is_false(lit); };
     const auto first = std::ranges::find_if(lits_, possible);
     if (first == lits_.end()) return false;
-    if (store.is_true(*first)) return store.retire();
+    if (store.is_true(*first)) return store.retire_if(true);
     return std::any_of(first + 1, lits_.end(), possible) || store.set(*first, Later{});
   }
 
  private:
   std::vector<Lit> lits_;
 };
-
-// The sets of `count` places among `available` that add up to `total`, unless there are too many.
-std::optional<std::vector<Mask>> sets_with_sum(Mask available, std::size_t count, Wide total) {
-  struct Partial {
-    Mask chosen;
-    Mask rest;
-    std::size_t count;
-    Wide total;
-  };
-  std::vector<Mask> sets;
-  std::vector<Partial> stack{{0, available, count, total}};
-  for (std::size_t steps = 0; !stack.empty(); ++steps) {
-    if (sets.size() > kMostValueSets || steps > kMaskBits * kMostValueSets) return std::nullopt;
-    const Partial top = stack.back();
-    stack.pop_back();
-    if (top.count == 0 && top.total == 0) sets.push_back(top.chosen);
-    if (top.count == 0 || top.rest == 0) continue;
-    const Wide left = top.count;
-    const Wide spread = left * (left - 1) / 2;
-    const unsigned place = lowest_bit(top.rest);
-    if (left * place + spread > top.total || left * highest_bit(top.rest) - spread < top.total) continue;
-    stack.push_back({top.chosen, top.rest ^ bit_at(place), top.count, top.total});
-    stack.push_back({top.chosen | bit_at(place), top.rest ^ bit_at(place), top.count - 1, top.total - place});
-  }
-  return sets;
-}
-
-Mask values_among(const Domains& domains, std::span<const AlignedItem> items) {
-  Mask values = 0;
-  for (const auto [variable, shift] : items) values |= domains.bits(variable) << shift;
-  return values;
-}
 
 class Poster {
  public:
@@ -78,7 +46,8 @@ class Poster {
       if (!std::visit([&](const auto& constraint) { return take(constraint); }, primitive))
         post(*store_, primitive);
     }
-    std::erase_if(linears_, [&](const Linear* linear) { return take_equation(*linear); });
+    std::erase_if(linears_,
+                  [&](const Linear* linear) { return take_equation(*linear) || take_long_sum(*linear); });
     post_linears(*store_, linears_);
     post_differs(*store_, problem.differs);
     for (std::size_t at = 0; at < problem.clauses.size(); ++at) store_->add_clause(problem.clauses[at]);
@@ -99,6 +68,14 @@ class Poster {
 
   bool take(const Linear& linear) {
     linears_.push_back(&linear);
+    return true;
+  }
+
+  bool take(const AtMostOne& group) {
+    if (!group.exactly) return false;
+    ExactlyOne propagator(*store_, group.lits);
+    store_->set_possible_members(group, propagator.possible());
+    store_->add(propagator);
     return true;
   }
 
@@ -168,7 +145,25 @@ class Poster {
     }
     add_distinct_sum(linear);
     if (sum.vars.size() > 3) return false;
-    store_->add(ShortSum(sum, static_cast<Int>(linear.bound)));
+    if (std::ranges::all_of(sum.vars, [&](WeightedVar term) { return is_narrow(term.var); })) {
+      store_->add(ShortSum<true>(sum, static_cast<Int>(linear.bound)));
+    } else {
+      store_->add(ShortSum<false>(sum, static_cast<Int>(linear.bound)));
+    }
+    return true;
+  }
+
+  bool take_long_sum(const Linear& linear) {
+    const Problem& problem = store_->problem();
+    const auto on_narrow = [&](WeightedLit term) {
+      return term.lit.atom() != 0 && is_narrow(problem.atoms[term.lit.atom()].var);
+    };
+    if (linear.sum.size() < 3 || linear.relation == Linear::Relation::NotEqual ||
+        !std::ranges::all_of(linear.sum.lits, on_narrow) ||
+        !reach_of(linear.sum, problem).fits_int(linear.bound)) {
+      return false;
+    }
+    store_->add(OpenSum(*store_, linear));
     return true;
   }
 
@@ -190,8 +185,8 @@ class Poster {
     if (items.empty()) return;
     const Wide base = Wide{store_->base(items[0].variable)} - items[0].shift;
     const Wide total = (negated ? -linear.bound : linear.bound) - base * std::ssize(items);
-    auto sets = sets_with_sum(values_among(*store_, items), items.size(), total);
-    if (sets) store_->add(DistinctSum(std::move(items), std::move(*sets)));
+    if (auto propagator = DistinctSum::make(*store_, std::move(items), total))
+      store_->add(std::move(*propagator));
   }
 
   [[nodiscard]] bool is_narrow(Var var) const { return store_->is_narrow(var.index()); }
