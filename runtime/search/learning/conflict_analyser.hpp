@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -50,11 +51,13 @@ class ConflictAnalyser {
   // True if the event was not wanted before.
   bool want(Cause cause);
   Position resolve(Level level);
-  void meet(Position position, Fact fact);
+
   void drop_weaker_bounds(Position first);
   void drop_implied();
   bool is_implied(Cause cause, Position user, unsigned depth);
   bool reason_is_implied(Position position, Int needed, unsigned depth);
+  std::optional<Cause> common_cause(std::span<const Position> block);
+  void shrink_levels();
   void write_lesson(Position first);
 
   TrailStore* store_;
@@ -66,6 +69,7 @@ class ConflictAnalyser {
   std::vector<Position> strongest_;  // For each signed variable, its rise among those.
   std::vector<bool> level_wanted_;
   std::vector<Fact> facts_;
+  std::vector<Cause> open_causes_;
   Int effort_left_ = 0;
 };
 

@@ -114,21 +114,15 @@ Fact Guide::towards(Var var, Int value) const {
   return confine(var, store_->has(var, value) ? Interval{value, value} : Interval{range.min, value});
 }
 
-Fact Guide::side_of(Lit lit) {
+// An active value stands for its variable: ruling values out one by one would only add levels.
+Fact Guide::side_of(Lit lit) const {
   const Atom& atom = store_->atom(lit);
-  const bool by_value = atom.kind == Atom::Kind::Equal;
-  if (atom.var.index() >= target_.size()) {
-    if (by_value && KNOB("EQT", 0) == 1) return Fact(lit);
-    if (by_value && KNOB("EQT", 0) == 2)
-      return Fact(store_->contains(View{atom.var}, store_->last_value(atom.var))
-                      ? store_->value_lit(atom.var, store_->last_value(atom.var))
-                      : lit);
-    return Fact(store_->last_side(lit));
-  }
-  const Int value = target_[atom.var.index()];
-  if (by_value && KNOB("EQS", 0) == 1)
+  const bool has_target = atom.var.index() < target_.size();
+  const Int value = has_target ? target_[atom.var.index()] : store_->last_value(atom.var);
+  if (atom.kind == Atom::Kind::Equal)
     return Fact(store_->contains(View{atom.var}, value) ? store_->value_lit(atom.var, value) : lit);
-  return Fact((by_value ? value == atom.value : value >= atom.value) ? lit : ~lit);
+  if (!has_target) return Fact(store_->last_side(lit));
+  return Fact(value >= atom.value ? lit : ~lit);
 }
 
 Fact Guide::own_value(Var var) {

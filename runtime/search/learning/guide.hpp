@@ -57,7 +57,7 @@ class Guide {
   [[nodiscard]] bool is_open(Var var) const { return store_->range(var).min != store_->range(var).max; }
   [[nodiscard]] Fact confine(Var var, Interval values) const;
   [[nodiscard]] Fact towards(Var var, Int value) const;
-  Fact side_of(Lit lit);
+  [[nodiscard]] Fact side_of(Lit lit) const;
   Fact own_value(Var var);
 
   TrailStore* store_;

@@ -17,7 +17,7 @@ double RelaxedSearch::weight() const {
   if (!relaxation_) return zeal_;
   if (!relaxation_->usable()) return 0;
   const double promise = kMost * std::pow(share_of_gap_closed(), KNOB("LP", 3));
-  if (!relaxation_->root_solved()) return zeal_ * std::clamp(promise, 0.15, 2.0);
+  if (!relaxation_->root_solved()) return zeal_ * std::clamp(promise, 0.3, 2.0);
   if (!standing_->limit) return zeal_ * 0.3;
   double best_pace = -1e9;
   for (const Strategy* rival : rivals_)

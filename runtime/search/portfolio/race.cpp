@@ -104,13 +104,19 @@ double Race::plain_weight() {
   const Milestone then = milestones_.empty() ? now : milestones_.front();
   milestones_.push_back(now);
   const double pace = (now.share_done - then.share_done) / static_cast<double>(now.work - then.work + 1);
-  const double rounds_left =
-      (1 - now.share_done) / std::max(pace, 1e-30) / static_cast<double>(work_ + 10 * kMillisecondOfWork);
-  if (KNOB("LOG", 0) > 1)
-    std::fprintf(stderr, "plain work %.1f of %.1f share %g rounds %g us/fail %.2f\n", now.work / 1e6,
-                 work_ / 1e6, now.share_done, rounds_left, now.work / 1e3 / plain_statistics_.failures);
-  const double least = visits_all() ? 6 : threaded_ ? 0.5 : KNOB("PL", 0.1);
-  return std::clamp(KNOB("PK", 10) / std::max(rounds_left, 1e-9), least, visits_all() ? 30 : KNOB("PH", 3));
+  const double left = std::min((1 - now.share_done) / std::max(pace, 1e-30), 1e18);
+  if (promised_end_ != 0 && now.work > promised_end_) trust_ /= 4;
+  const Work end = now.work + static_cast<Work>(1.5 * left) + kTurn;
+  promised_end_ = promised_end_ < now.work ? end : std::min(promised_end_, std::max(end, 2 * now.work));
+  if (visits_all()) return 8;
+  const double hope = KNOB("PK", 5) * trust_ * static_cast<double>(work_ + 10 * kTurn) / (left + 1);
+  // Whatever it expects, it may come upon a solution, the more likely the faster it goes.
+  const auto failures_per_work = [](const Statistics& statistics, Work work) {
+    return static_cast<double>(statistics.failures + 1) / static_cast<double>(work + 1);
+  };
+  const double speed = failures_per_work(plain_statistics_, now.work) /
+                       failures_per_work(learner_statistics_[0], work_ - std::min<Work>(work_, now.work));
+  return std::clamp(hope, std::clamp(speed / KNOB("PS", 60), 0.05, 0.5) * (threaded_ ? 4 : 1), 2.0);
 }
 
 void Race::run_lane(std::span<Runner* const> runners, Work until) {

@@ -95,6 +95,8 @@ class Race {
   Statistics plain_statistics_;
   std::optional<double> share_done_;
   std::deque<Milestone> milestones_;
+  Work promised_end_ = 0;
+  double trust_ = 1;  // In plain search's estimates, which falls each time that one proves too hopeful.
   std::unique_ptr<ClauseExchange> exchange_;
 
   std::mutex mutex_;

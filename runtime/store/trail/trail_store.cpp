@@ -129,13 +129,6 @@ Fact TrailStore::at_least(Var var, Int bound) const {
   return Fact(bound <= variable.first_value ? kTrueLit : kFalseLit);
 }
 
-Lit TrailStore::lit_of_rise(Position position) const {
-  const Var var{trail_[position].code};
-  Lit lit = weaker_than(first_open_[var.code], var);
-  while (position_of(lit) > position) lit = weaker_than(lit, var);
-  return position_of(lit) == position ? lit : kTrueLit;
-}
-
 TrailStore::Hooks& TrailStore::hooks_at(std::uint32_t& index) {
   if (index == 0) {
     index = static_cast<std::uint32_t>(hooks_.size());

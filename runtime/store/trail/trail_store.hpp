@@ -131,8 +131,6 @@ class TrailStore : public ViewAccess<TrailStore> {
     if (links_[lit.atom()] != Link::Bound) return Fact(lit);
     return lit.negated() ? Fact(-atom(lit).var, 1 - atom(lit).value) : Fact(atom(lit).var, atom(lit).value);
   }
-  // The strongest literal that the rise at this position made true, or kTrueLit.
-  [[nodiscard]] Lit lit_of_rise(Position position) const;
 
   // Learning.
   [[nodiscard]] Position trail_size() const { return static_cast<Position>(trail_.size()); }
