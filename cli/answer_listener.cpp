@@ -39,6 +39,10 @@ std::string AnswerListener::progress_line(const Progress& progress) const {
 }
 
 Report AnswerListener::report_of(Answer answer) const {
+  if (const auto& place = writer_.stopped_show()) {
+    session_->console().say(to_text(*place) +
+                            ": note: `show` was stopped here, so the variables are printed instead");
+  }
   Report report = session_->report_of(std::move(answer));
   if (!first_two_.empty() && !session_->spec().model().wishes.empty())
     report.broken = broken_wishes(first_two_[0].values);

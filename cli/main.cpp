@@ -21,7 +21,7 @@ ExitCode run_job_until_stopped(Session& session) {
   } catch (const BuildStopped& stopped) {
     session.console().say(to_text(stopped.place) + ": note: the model was still being built, at this line");
   } catch (const Stopped&) {
-    nothing.out_of_memory = false;
+    session.console().clear_progress();
   } catch (const std::bad_alloc&) {
     nothing.out_of_memory = true;
     std::string& out = session.console().out();

@@ -1,7 +1,6 @@
 #include "cli/session.hpp"
 
 #include <fmt/core.h>
-#include <sys/resource.h>
 
 #include <algorithm>
 
@@ -48,11 +47,16 @@ Session::Session(Options options, Console& console)
 void Session::build() {
   check_standard_input_is_read_once(options_);
   const std::string& path = options_.files[0];
+  interruption_.leave_stuck_building_with(last_words());
   try {
     source_ = {file_label(path), read_text_file(path)};
     spec_.emplace(source_, read_inputs());
   } catch (const Error&) {
+    interruption_.end_building();
     throw_if_raised(request_.stop);  // Stopping makes a read that waits for input fail.
+    throw;
+  } catch (...) {
+    interruption_.end_building();
     throw;
   }
   interruption_.end_building();
@@ -61,9 +65,15 @@ void Session::build() {
   settle_goal();
 }
 
+Interruption::LastWords Session::last_words() const {
+  std::string output = R"({"status": "stopped", "count": "0"})";
+  if (options_.format != FormatKind::Json) output = verdict(report_of({}));
+  return {output + "\n", "stopped while the model was being built\n", static_cast<int>(ExitCode::Stopped)};
+}
+
 Inputs Session::read_inputs() {
   Inputs inputs{.settings = options_.settings,
-                .stop = &interruption_.building_flag(),
+                .stop = &interruption_.spec_flag(),
                 .progress = [this](const Place& place) { watch_building(place); }};
   for (const std::string& path : options_.data_files) {
     Value values = parse_json(read_text_file(path), file_label(path));
@@ -159,14 +169,13 @@ void Session::say_why_stopped(bool out_of_memory, std::string_view detail) {
 
 void Session::say_statistics(const Statistics& statistics) {
   if (!options_.stats) return;
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
+
   std::string text = fmt::format("nodes     {}\nfailures  {}\nrestarts  {}\n", statistics.nodes,
                                  statistics.failures, statistics.restarts);
   if (statistics.states > 0) text += fmt::format("states    {}\n", statistics.states);
   console_->say(text + fmt::format("building  {:.4f} s\nsolving   {:.4f} s\nmemory    {:.1f} MB",
                                    build_seconds_, console_->seconds() - build_seconds_,
-                                   static_cast<double>(usage.ru_maxrss) / 1024));
+                                   static_cast<double>(peak_memory()) / (1 << 20)));
 }
 
 }  // namespace btlang::cli

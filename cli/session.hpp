@@ -55,6 +55,7 @@ class Session {
   void say_statistics(const Statistics& statistics);
 
  private:
+  [[nodiscard]] Interruption::LastWords last_words() const;
   Inputs read_inputs();
   void watch_building(const Place& place);
   void settle_goal();

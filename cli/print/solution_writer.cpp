@@ -12,12 +12,22 @@ void write_moves(const Value& moves, const Format& format, std::string& out) {
   for (const Value move : moves) format.shown({&move, 1}, out);
 }
 
+std::optional<std::vector<Value>> SolutionWriter::show(const Solution& solution) {
+  try {
+    if (spec_->has_show() && !stopped_show_) return spec_->show(solution.values, solution.moves);
+  } catch (const BuildStopped& stopped) {
+    stopped_show_ = stopped.place;
+  }
+  return std::nullopt;
+}
+
 void SolutionWriter::write(const Solution& solution, std::string& out) {
   const std::size_t start = out.size();
   const std::optional<StateSpace>& space = spec_->model().state_space;
   const bool is_json = kind_ == FormatKind::Json;
-  if (!is_json && spec_->has_show()) {
-    format_->shown(spec_->show(solution.values, solution.moves), out);
+  const auto shown = is_json ? std::nullopt : show(solution);
+  if (shown) {
+    format_->shown(*shown, out);
   } else if (!is_json && space) {
     const auto label = [&](std::size_t at) { return Value::string(space->moves[solution.moves[at]].label); };
     write_moves(Value::generated(solution.moves.size(), label), *format_, out);
@@ -29,7 +39,7 @@ void SolutionWriter::write(const Solution& solution, std::string& out) {
     template_ ? template_->write(solution.values, out)
               : format_->solution(spec_->solution(solution.values, solution.moves), out);
   }
-  if (!is_json) spacer_.space(out, start, space && !spec_->has_show());
+  if (!is_json) spacer_.space(out, start, space && !shown);
 }
 
 }  // namespace btlang::cli

@@ -29,16 +29,21 @@ class SolutionWriter {
   SolutionWriter(const Spec& spec, FormatKind kind)
       : spec_(&spec), kind_(kind), format_(&format_of(kind, false)) {}
 
-  // Throws as Spec::show does.
+  // Throws Error. Once a slow `show` has been stopped, it writes the variables instead.
   void write(const Solution& solution, std::string& out);
 
+  [[nodiscard]] const std::optional<Place>& stopped_show() const { return stopped_show_; }
+
  private:
+  std::optional<std::vector<Value>> show(const Solution& solution);
+
   const Spec* spec_;
   FormatKind kind_;
   const Format* format_;
   std::uint64_t written_ = 0;
   std::optional<SolutionTemplate> template_;
   Spacer spacer_;
+  std::optional<Place> stopped_show_;
 };
 
 }  // namespace btlang::cli

@@ -1,10 +1,12 @@
 #include "cli/support/interruption.hpp"
 
 #include <sys/time.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
 #include <ctime>
+#include <tuple>
 
 namespace btlang::cli {
 namespace {
@@ -15,6 +17,9 @@ std::atomic<Interruption*> current = nullptr;
 // Programs such as timeout send one signal twice, which must not count as an impatient user.
 constexpr long kRepeatMilliseconds = 500;
 constexpr double kLongestSeconds = 1e9;
+// In processor time, so that a busy machine does not cut them short.
+constexpr long kBuildingGraceMicroseconds = 100'000;
+constexpr long kShowingGraceMicroseconds = 500'000;
 
 long milliseconds_now() {
   timespec now{};
@@ -22,10 +27,10 @@ long milliseconds_now() {
   return now.tv_sec * 1000 + now.tv_nsec / 1'000'000;
 }
 
-void set_timer(long microseconds) {
+void set_timer(int clock, long microseconds) {
   const itimerval timer{
       .it_value = {.tv_sec = microseconds / 1'000'000, .tv_usec = microseconds % 1'000'000}};
-  setitimer(ITIMER_REAL, &timer, nullptr);
+  setitimer(clock, &timer, nullptr);
 }
 
 }  // namespace
@@ -36,11 +41,13 @@ Interruption::Interruption(std::optional<double> seconds) {
   struct sigaction action{};
   action.sa_handler = handle;
   for (const int signal : {SIGINT, SIGTERM, SIGALRM}) sigaction(signal, &action, nullptr);
-  if (seconds) set_timer(std::max(1L, static_cast<long>(std::min(*seconds, kLongestSeconds) * 1e6)));
+  if (seconds)
+    set_timer(ITIMER_REAL, std::max(1L, static_cast<long>(std::min(*seconds, kLongestSeconds) * 1e6)));
 }
 
 Interruption::~Interruption() {
-  set_timer(0);
+  set_timer(ITIMER_REAL, 0);
+  set_timer(ITIMER_PROF, 0);
   for (const int signal : {SIGINT, SIGTERM, SIGALRM}) std::signal(signal, SIG_DFL);
   current = nullptr;
 }
@@ -56,7 +63,25 @@ void Interruption::handle(int signal) {
     std::raise(signal);
   }
   self.flag_.raise();
-  if (self.building_) self.building_flag_.raise();
+  if (self.building_) self.spec_flag_.raise();
+  if (self.in_grace_.exchange(true)) return;
+  std::signal(SIGPROF, end_grace);
+  set_timer(ITIMER_PROF, self.building_ ? kBuildingGraceMicroseconds : kShowingGraceMicroseconds);
+}
+
+void Interruption::leave_stuck_building_with(LastWords words) {
+  last_words_ = std::move(words);
+  has_last_words_ = true;
+}
+
+void Interruption::end_grace(int /*signal*/) {
+  Interruption& self = *current;
+  self.spec_flag_.raise();
+  if (!self.building_ || !self.has_last_words_) return;
+  const auto& [output, error, exit_code] = self.last_words_;
+  std::ignore = write(STDOUT_FILENO, output.data(), output.size());
+  std::ignore = write(STDERR_FILENO, error.data(), error.size());
+  _exit(exit_code);
 }
 
 }  // namespace btlang::cli

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 #include "runtime/model/stop_flag.hpp"
 
@@ -16,17 +17,31 @@ class Interruption {
   ~Interruption();
 
   StopFlag& flag() { return flag_; }
-  // Raised with flag(), but only until end_building(). What shows the best solution so far can use it.
-  [[nodiscard]] const StopFlag& building_flag() const { return building_flag_; }
+  // Raised with flag() until end_building(), and from then on a little later, which leaves time to show the
+  // best solution so far.
+  [[nodiscard]] const StopFlag& spec_flag() const { return spec_flag_; }
   void end_building() { building_ = false; }
+
+  // Some building cannot look at a flag, such as a library's reading of a huge file. If it goes on after a
+  // stop, the process writes these to standard output and standard error, and exits with this code.
+  struct LastWords {
+    std::string output;
+    std::string error;
+    int exit_code = 0;
+  };
+  void leave_stuck_building_with(LastWords words);
 
   [[nodiscard]] bool timed_out() const { return timed_out_; }
 
  private:
   static void handle(int signal);
+  static void end_grace(int signal);
 
   StopFlag flag_;
-  StopFlag building_flag_;
+  StopFlag spec_flag_;
+  LastWords last_words_;
+  std::atomic<bool> has_last_words_ = false;
+  std::atomic<bool> in_grace_ = false;
   std::atomic<bool> building_ = true;
   std::atomic<bool> timed_out_ = false;
   std::atomic<long> first_interrupt_milliseconds_ = 0;

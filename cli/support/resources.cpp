@@ -25,6 +25,8 @@ constexpr bool kMayLimitData = false;  // Sanitizers map terabytes of shadow mem
 constexpr bool kMayLimitData = true;
 #endif
 
+constexpr std::size_t kKilobyte = 1024;
+
 // Empty if there is no such file.
 std::string start_of_file(const std::string& path) {
   const int descriptor = open(path.c_str(), O_RDONLY);
@@ -63,7 +65,6 @@ std::vector<std::string> group_files(const std::string& controller, const std::s
 }
 
 std::size_t usable_memory() {
-  constexpr std::size_t kKilobyte = 1024;
   const auto free_kilobytes = leading_number(line_after(start_of_file("/proc/meminfo"), "MemAvailable:"));
   std::size_t bytes = free_kilobytes
                           ? *free_kilobytes * kKilobyte
@@ -100,6 +101,11 @@ unsigned usable_cores() {
     if (quota && period) cores = std::min(cores, (*quota + *period - 1) / *period);
   }
   return static_cast<unsigned>(std::max<std::size_t>(cores, 1));
+}
+
+// getrusage would count the parent's memory at the time of the fork too.
+std::size_t peak_memory() {
+  return leading_number(line_after(start_of_file("/proc/self/status"), "VmHWM:\t")).value_or(0) * kKilobyte;
 }
 
 std::size_t limit_memory(std::optional<std::size_t> bytes) {

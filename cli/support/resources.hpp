@@ -8,6 +8,9 @@ namespace btlang::cli {
 
 unsigned usable_cores();
 
+// The most bytes that this process has held so far, or 0 where the system does not say.
+std::size_t peak_memory();
+
 // Makes allocations past a limit fail, so that the kernel never has to end the process. The limit is `bytes`,
 // or else most of what the process may use. Gives the share of it that a search should plan with.
 std::size_t limit_memory(std::optional<std::size_t> bytes);

@@ -39,6 +39,17 @@ class Stopping(CommandTest):
         self.assertEqual((run.returncode, json.loads(run.stdout)["status"]), (3, "stopped"))
         self.assertIn("spec.bt:2:", run.stderr)
 
+    def test_a_solution_outlives_a_show_that_is_stopped(self):
+        run = self.solve(ENDLESS_BUILD.replace("let total =", "show"), "-t", "0.5")
+        self.assertRegex(run.stdout, r"^x = [12]\n$")
+        self.assertIn("`show` was stopped", run.stderr)
+
+    def test_reading_a_huge_table_can_be_stopped(self):
+        self.write("huge.csv", "a,b\n" + "1.5,2.5\n" * 5_000_000)
+        run = self.solve('let table = load("huge.csv")\nvar x in 1..2', "-t", "0.05", "--json")
+        self.assertEqual((run.returncode, json.loads(run.stdout)["status"]), (3, "stopped"))
+        self.assertEqual(run.stderr, "stopped while the model was being built\n")
+
     def test_ctrl_c_ends_a_list_in_good_order(self):
         process = self.start("var x[60] in bool", "--all", "--json")
         first = process.stdout.readline()
