@@ -58,17 +58,6 @@ Term StateStatements::enclosing_condition() {
   return interpreter_->settled(interpreter_->algebra().condition(interpreter_->guard(), traits));
 }
 
-OriginId StateStatements::origin_of(const Node& statement, std::string_view label) {
-  Origins& origins = interpreter_->model().origins;
-  const auto [site, is_new] = sites_.try_emplace(&statement);
-  if (is_new) {
-    const Span& span = (statement[2].present() ? statement[2] : statement).span;
-    const Place place = span.place();
-    site->second = origins.add_site({place.file, place.line, place.column, std::string(span.text())});
-  }
-  return origins.add(site->second, label, "");
-}
-
 Term StateStatements::cost_of(const Node& expression) {
   const Value value = expression.present() ? interpreter_->evaluate(expression) : Value::integer(1);
   if (expression.present()) interpreter_->mark(expression);
@@ -96,7 +85,8 @@ void StateStatements::move(const Node& statement) {
   interpreter_->execute(statement[3]);
   interpreter_->mark(statement);
   const std::string text = to_text(label);
-  space().moves.push_back({text, origin_of(statement, text),
+  space().moves.push_back({text,
+                           interpreter_->origin(statement[2].present() ? statement[2] : statement, text),
                            interpreter_->algebra().builder().all_of(open_->conditions), open_->builder.fits(),
                            cost, open_->builder.writes()});
   labels_.push_back(label);

@@ -46,13 +46,11 @@ class StateStatements {
   Term condition(const Node& expression);
   Term enclosing_condition();
   Term cost_of(const Node& expression);
-  OriginId origin_of(const Node& statement, std::string_view label);
   void assign_cells(const VarArray& array, const Value& cells, Operator op, const Value& value);
 
   Interpreter* interpreter_;
   std::optional<OpenMove> open_;
   std::unordered_map<std::uint32_t, Value> cell_numbers_;  // In each array's shape, by its first variable.
-  std::unordered_map<const Node*, SiteId> sites_;
   std::vector<Value> labels_;
   std::vector<Int> cost_denominators_;
   Int cost_denominator_ = 1;

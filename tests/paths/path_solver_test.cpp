@@ -8,6 +8,7 @@
 #include "runtime/paths/path_checker.hpp"
 #include "runtime/paths/tree_walk.hpp"
 #include "tests/paths/random_space.hpp"
+#include "tests/runtime/random_model.hpp"
 
 namespace btlang {
 namespace {
@@ -97,7 +98,7 @@ void check_every_goal(const Model& model, PathTuning tuning, const Expected& exp
 TEST(PathSolver, AgreesWithPlainEnumeration) {
   const auto set_count = static_cast<unsigned>(best_instruction_set()) + 1;
   int with_many_paths = 0;
-  for (unsigned seed = 0; seed < 1000 && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < seeds_to_try(1000) && !HasFailure(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     RandomSpace space(seed);
     const auto paths = space.paths();
@@ -140,6 +141,43 @@ Model grid(Int rows, Int columns, bool may_turn_back) {
 Answer solve(const Model& model, const Request& request, PathTuning tuning = {}) {
   Listener silent;
   return PathSolver(model, tuning).solve(request, silent);
+}
+
+// The random spaces are too narrow to fill a batch.
+TEST(Expander, AgreesWithTheEvaluatorOnFullBatches) {
+  const auto set_count = static_cast<unsigned>(best_instruction_set()) + 1;
+  for (unsigned seed = 0; seed < seeds_to_try(300); ++seed) {
+    RandomSpace space(seed);
+    const Model& model = space.model();
+    paths::MemoryBudget memory{SIZE_MAX};
+    paths::Expander expander(model, memory, true, static_cast<InstructionSet>(seed % set_count));
+    MoveEvaluator evaluator(model);
+    RandomDraws random(seed);
+    using Successor = std::tuple<std::uint32_t, std::uint32_t, Int, std::vector<paths::Word>>;
+    std::set<Successor> expected;
+    std::vector<paths::Word> states;
+    const std::uint32_t count = 100 + seed % 30;
+    for (std::uint32_t source = 0; source < count; ++source) {
+      std::vector<Int> from;
+      for (const Variable& each : model.variables)
+        from.push_back(each.domain.values()[random.below(each.domain.size())]);
+      std::ranges::copy(expander.layout().pack(from), std::back_inserter(states));
+      std::vector<Int> to(from.size());
+      for (std::uint32_t move = 0; move < model.state_space->moves.size(); ++move) {
+        if (evaluator.apply(move, from, to) == MoveEvaluator::Outcome::Made &&
+            !evaluator.broken_constraint(to)) {
+          expected.emplace(source, move, evaluator.cost(), expander.layout().pack(to));
+        }
+      }
+    }
+    const paths::Successors& all = expander.expand(states.data(), count);
+    std::set<Successor> found;
+    for (std::size_t at = 0; at < all.size(); ++at) {
+      found.emplace(all.source(at), all.move(at), all.cost(at),
+                    std::vector(all.state(at), all.state(at + 1)));
+    }
+    ASSERT_TRUE(found == expected && all.size() == found.size()) << "seed " << seed;
+  }
 }
 
 TEST(PathSolver, CountsPast64Bits) {

@@ -10,13 +10,19 @@ namespace btlang {
 
 RandomSpace::RandomSpace(unsigned seed) : random_(seed), space_(&model_.state_space.emplace()) {
   TermBuilder make(model_.terms);
+  const bool is_array = pick(0, 2) == 0;
   for (Int left = pick(2, 4); left > 0; --left) {
-    const Int min = pick(-1, 1);
+    const Int min = is_array ? -1 : pick(-1, 1);
     // A far value makes a wide field, so that states take several words.
     const Domain domain = pick(0, 4) == 0 ? Domain::of_values(std::array{min, min + 1, Int{1} << 40U})
-                                          : Domain(min, min + pick(0, 3));
+                                          : Domain(min, min + (is_array ? 2 : pick(0, 3)));
     model_.add_variable(domain);
     space_->start.push_back(min + (pick(0, 4) == 0 ? 1 : 0));
+  }
+  // Unlike fields with one value each, which make writes by key go lane by lane.
+  for (Int left = pick(0, 5) == 0 ? 5 : 0; left > 0; --left) {
+    model_.add_variable({left % 2, left % 2});
+    space_->start.push_back(left % 2);
   }
   for (Int left = pick(3, 8); left > 0; --left) add_move();
   if (pick(0, 2) == 0) model_.constraints.push_back({make.either(condition(2), condition(1)), {}});
@@ -42,7 +48,13 @@ Term RandomSpace::number(int depth) {
     case 5: return make.min(std::array{a, b});
     case 6: return make.max(std::array{a, b});
     case 7: return make.choice(condition(depth - 1), a, b);
-    case 8: return make.element(a, std::array{variable(), variable(), variable()});
+    case 8: {
+      std::vector<Term> items;
+      for (const Variable& each : model_.variables) items.push_back(each.term);
+      // Scattered variables are read in another way.
+      for (Int left = pick(0, 1) * 8; left > 0; --left) items.push_back(variable());
+      return make.element(a, items);
+    }
     case 9: return make.element(a, std::array{b, variable(), make.constant(1)});
     case 10: return make.lookup(a, make.constants(ConstantTable(std::vector<std::uint8_t>{2, 0, 1})));
     default: return condition(depth - 1);

@@ -69,6 +69,11 @@ std::uint32_t LaneCompiler::list(std::span<const std::uint32_t> entries) {
   return count_of(program_.lists) - count_of(entries);
 }
 
+Word LaneCompiler::list(const FieldRun& run) {
+  program_.runs.push_back(run);
+  return program_.runs.size() - 1;
+}
+
 void LaneCompiler::begin(Mask mask) {
   section_start_ = program_.instructions.size();
   section_register_ = next_register_;
@@ -292,7 +297,13 @@ Register LaneCompiler::element(std::span<const Term> operands) {
   std::vector<std::uint32_t> variables;
   variables.reserve(items.size());
   for (const Term item : items) variables.push_back(static_cast<std::uint32_t>(terms_->variable_index(item)));
-  return compute({.code = LaneCode::Read, .a = key, .b = list(variables), .c = count_of(items)});
+  const std::vector<FieldRun> runs = field_runs(*program_.layout, variables);
+  if (runs.empty())
+    return compute({.code = LaneCode::Read, .a = key, .b = list(variables), .c = count_of(items)});
+  Register value = kZeroRegister;
+  for (const FieldRun& run : runs)
+    value = compute({.code = LaneCode::ReadRun, .a = value, .b = key, .k = list(run)});
+  return value;
 }
 
 Register LaneCompiler::lookup(Register key, const ConstantTable& table) {

@@ -24,6 +24,7 @@ class LaneCompiler {
   Register compute(LaneInstruction instruction);
   void append(const LaneInstruction& instruction) { program_.instructions.push_back(instruction); }
   std::uint32_t list(std::span<const std::uint32_t> entries);
+  Word list(const FieldRun& run);
 
   // What is compiled between these two runs only for the lanes of `mask`, and is forgotten afterwards.
   void begin(Mask mask);

@@ -52,11 +52,16 @@ HWY_INLINE void compress(Word chosen, std::size_t count, Word* to, Lanes lanes_a
   }
 }
 
+HWY_INLINE Vector shifts_in(const FieldRun& run, Vector places) {
+  return places * all(run.width()) + all(run.first.shift);
+}
+
 HWY_INLINE std::size_t nearest_key(Word key, std::size_t size) {
   return static_cast<std::size_t>(std::clamp<Int>(static_cast<Int>(key), 0, static_cast<Int>(size) - 1));
 }
 
-// One run of a program.
+// One run of a program. Where most lanes are in use, it is quicker to take them all in straight code.
+template <bool kTakesAllLanes>
 class Pass {
  public:
   Pass(LaneMachine::Memory& memory, const Word* states, std::size_t count)
@@ -100,22 +105,26 @@ class Pass {
     const Word* const a = column(step.a);
     const Word* const b = column(step.b);
     Word* const out = column(step.out);
-    for (std::size_t lane = 0, count = count_; lane < count; lane += kWidth) {
+    const std::size_t count = kTakesAllLanes ? kLanes : count_;
+#pragma GCC unroll 8
+    for (std::size_t lane = 0; lane < count; lane += kWidth) {
       hn::Store(hn::BitCast(kTag, result(load(a + lane), load(b + lane), lane)), kTag, out + lane);
     }
   }
 
   template <class Test>
-  HWY_INLINE void decide(const LaneInstruction& step, Test test) const {
+  HWY_INLINE void decide(const LaneInstruction& step, Mask out, Test test) const {
     const Word* const a = column(step.a);
     const Word* const b = column(step.b);
     Word mask = 0;
-    for (std::size_t lane = 0; lane < count_; lane += kWidth) {
+    const std::size_t count = kTakesAllLanes ? kLanes : count_;
+#pragma GCC unroll 8
+    for (std::size_t lane = 0; lane < count; lane += kWidth) {
       std::array<std::uint8_t, 8> bits{};
       hn::StoreMaskBits(kTag, test(load(a + lane), load(b + lane)), bits.data());
       mask |= Word{bits[0]} << lane;
     }
-    set_mask(step.out, mask);
+    set_mask(out, mask);
   }
 
   HWY_INLINE void set_mask(Mask name, Word mask) const {
@@ -159,9 +168,11 @@ class Pass {
         return fill(step, [mask = masks_[step.c]](Vector a, Vector b, std::size_t lane) {
           return hn::IfThenElse(lanes_in(mask, lane), a, b);
         });
-      case LaneCode::Deposit: return deposit(step);
-      case LaneCode::Match: return decide(step, [&](Vector a, Vector) { return (a & m) == k; });
-      case LaneCode::Within: return decide(step, [&](Vector a, Vector b) { return hn::Not(m < a - b - k); });
+      case LaneCode::ReadRun: return read_run(step);
+      case LaneCode::StoreRun: return store_run(step);
+      case LaneCode::Match: return decide(step, step.out, [&](Vector a, Vector) { return (a & m) == k; });
+      case LaneCode::Within:
+        return decide(step, negated(step.out), [&](Vector a, Vector b) { return m < a - b - k; });
       case LaneCode::All: return conjoin(step);
       case LaneCode::Lookup: return look_up(step);
       case LaneCode::Read: return read(step);
@@ -174,16 +185,37 @@ class Pass {
     }
   }
 
-  HWY_INLINE void deposit(const LaneInstruction& step) const {
-    const Field field = fields_[step.k];
-    fill(step, [&, mask = masks_[step.c]](Vector a, Vector b, std::size_t lane) {
-      const Vector placed = hn::ShiftLeftSame(b - all(field.min), static_cast<int>(field.shift));
-      return hn::IfThenElse(lanes_in(mask, lane), a ^ ((a ^ placed) & all(field.bits())), a);
+  HWY_INLINE void read_run(const LaneInstruction& step) const {
+    const FieldRun run = program_->runs[step.k];
+    const Word* const words = column(LaneProgram::state_word(run.first.word));
+    const auto first_key = as_signed(all(run.first_key));
+    const auto last_key = as_signed(all(run.first_key + run.count - 1));
+    const auto lowest_key =
+        hn::Set(kSignedTag, run.first_key == 0 ? INT64_MIN : static_cast<Int>(run.first_key));
+    fill(step, [&](Vector earlier, Vector key, std::size_t lane) {
+      const auto place = hn::BitCast(kTag, hn::Min(hn::Max(as_signed(key), first_key), last_key) - first_key);
+      const Vector value =
+          ((load(words + lane) >> shifts_in(run, place)) & all(run.first.mask)) + all(run.first.min);
+      return hn::IfThenElse(as_signed(key) < lowest_key, as_signed(earlier), as_signed(value));
+    });
+  }
+
+  HWY_INLINE void store_run(const LaneInstruction& step) const {
+    const FieldRun run = program_->runs[step.k];
+    const Word* const values = column(step.d);
+    fill(step, [&, mask = masks_[step.c]](Vector word, Vector key, std::size_t lane) {
+      const Vector place = key - all(run.first_key);
+      const Vector shifts = shifts_in(run, place) & all(kWordBits - 1);
+      const Vector changes =
+          ((word >> shifts) ^ (load(values + lane) - all(run.first.min))) & all(run.first.mask);
+      return hn::IfThenElse(hn::And(lanes_in(mask, lane), place < all(run.count)), word ^ (changes << shifts),
+                            word);
     });
   }
 
   HWY_INLINE void conjoin(const LaneInstruction& step) const {
     Word mask = ~Word{0};
+#pragma GCC unroll 4
     for (const Mask part : std::span(listed(step), step.c)) mask &= masks_[part];
     set_mask(step.out, mask);
   }
@@ -264,7 +296,11 @@ class Pass {
 
 HWY_NOINLINE void run_lanes(LaneMachine::Memory& memory, const Word* states, std::size_t count,
                             std::uint32_t first_source, Successors* successors) {
-  Pass(memory, states, count).run(first_source, successors);
+  if (count > kLanes / 2) {
+    Pass<true>(memory, states, count).run(first_source, successors);
+  } else {
+    Pass<false>(memory, states, count).run(first_source, successors);
+  }
 }
 
 void filter_lanes(LaneMachine::Memory& memory, Successors& successors) {

@@ -6,7 +6,7 @@
 #include <memory>
 #include <vector>
 
-#include "runtime/paths/lanes/state_layout.hpp"
+#include "runtime/paths/lanes/field_runs.hpp"
 
 namespace btlang::paths {
 
@@ -32,7 +32,8 @@ enum class LaneCode : std::uint8_t {
   Min,        // out = min(a, b)
   Max,        // out = max(a, b)
   Select,     // out = mask c ? a : b
-  Deposit,    // out = a with field k set to b, in the lanes of mask c
+  ReadRun,    // out = the state's variable in run k at key b, or a where the key is in an earlier run
+  StoreRun,   // out = a with the variable in run k at key b, if any, set to d, in the lanes of mask c
   Match,      // mask out = (a & m) == k
   Within,     // mask out = a - b - k <= m, unsigned
   All,        // mask out = all of the c masks listed from b
@@ -54,6 +55,7 @@ struct LaneInstruction {
   std::uint32_t a = 0;
   std::uint32_t b = 0;
   std::uint32_t c = 0;
+  std::uint32_t d = 0;
   Word m = 0;
   Word k = 0;
 };
@@ -63,6 +65,7 @@ struct LaneProgram {
   const StateLayout* layout = nullptr;
   std::vector<LaneInstruction> instructions;
   std::vector<std::uint32_t> lists;
+  std::vector<FieldRun> runs;
   std::vector<const ConstantTable*> tables;
   std::vector<std::unique_ptr<ConstantTable>> own_tables;
   std::uint32_t register_count = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "runtime/paths/lanes/lane_compiler.hpp"
 
@@ -80,21 +81,21 @@ class NewState {
 
   void store(const StateWrite& write) {
     const StateCell& cell = write.cell;
-    LaneInstruction instruction{.code = LaneCode::Deposit,
-                                .b = compiler_->number(write.value),
-                                .c = compiler_->condition(write.condition),
-                                .k = cell.first};
-    if (cell.count == 1) {
-      change(fields_[cell.first].word, instruction);
-      return;
+    const Register value = compiler_->number(write.value);
+    const Mask lanes = compiler_->condition(write.condition);
+    const Register key = compiler_->number(cell.key);
+    const auto variables = std::views::iota(cell.first, cell.first + cell.count);
+    const std::vector<FieldRun> runs = field_runs(*compiler_->program().layout, variables);
+    for (const FieldRun& run : runs) {
+      change(run.first.word,
+             {.code = LaneCode::StoreRun, .b = key, .c = lanes, .d = value, .k = compiler_->list(run)});
     }
-    for (const Field& field : fields_.subspan(cell.first, cell.count)) {
-      if (words_[field.word] == LaneProgram::state_word(field.word))
-        change(field.word, {.code = LaneCode::Add});
+    if (!runs.empty()) return;
+    for (const std::uint32_t variable : variables) {
+      const std::uint32_t word = fields_[variable].word;
+      if (words_[word] == LaneProgram::state_word(word)) change(word, {.code = LaneCode::Add});
     }
-    instruction.code = LaneCode::Store;
-    instruction.a = compiler_->number(cell.key);
-    compiler_->append(instruction);
+    compiler_->append({.code = LaneCode::Store, .a = key, .b = value, .c = lanes, .k = cell.first});
   }
 
   LaneCompiler* compiler_;

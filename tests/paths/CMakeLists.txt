@@ -1,0 +1,2 @@
+btlang_tests(btlang_runtime)
+target_sources(paths_tests PRIVATE ../runtime/random_model.cpp)
