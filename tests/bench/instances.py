@@ -28,6 +28,27 @@ def tsp(rng: random.Random, n: int) -> Data:
     return {"n": n, "distance": [[round(math.dist(a, b)) for b in cities] for a in cities]}
 
 
+def roster(rng: random.Random, people: int, days: int, wishes: int) -> tuple[Data, Data]:
+    """As examples/roster.bt takes it, and as minizinc/roster.mzn does."""
+    kinds, least, most = ["off", "early", "late", "night"], 6, 7
+    person = [rng.randint(1, people) for _ in range(wishes)]
+    day = [rng.randint(1, days) for _ in range(wishes)]
+    wanted = [rng.random() < 2 / 3 for _ in range(wishes)]
+    shift = [rng.choice([0, 0, 1, 2, 3] if want else [1, 2, 3]) for want in wanted]
+    weight = [rng.randint(1, 5) for _ in range(wishes)]
+    sheets: Data = {
+        "staff": [{"name": f"P{p + 1}"} for p in range(people)],
+        "demand": [{"day": d + 1, "shift": kind, "least": least, "most": most} for d in range(days) for kind in kinds[1:]],
+        "requests": [
+            {"name": f"P{p}", "day": d, "request": "want" if want else "avoid", "shift": kinds[s], "weight": w}
+            for p, d, want, s, w in zip(person, day, wanted, shift, weight)
+        ],
+    }
+    arrays: Data = {"people": people, "days": days, "least": least, "most": most, "wishes": wishes}
+    arrays |= {"wish_person": person, "wish_day": day, "wish_shift": shift, "wanted": wanted, "weight": weight}
+    return sheets, arrays
+
+
 def market_split(rng: random.Random, products: int, shops: int) -> Data:
     sales = [[rng.randint(0, 99) for _ in range(shops)] for _ in range(products)]
     return {"shops": shops, "products": products, "sales": sales, "share": [sum(row) // 2 for row in sales]}

@@ -11,7 +11,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Timer
@@ -22,10 +21,23 @@ from timing import closing_line, run_once
 
 FIRST_SOLUTION_SECONDS = 1
 GRACE_SECONDS = 2
-PROBLEMS: dict[str, Callable[[random.Random], instances.Data]] = {
-    "job_shop": lambda rng: instances.job_shop(rng, 50, 20),
-    "tsp": lambda rng: instances.tsp(rng, 200),
-}
+
+
+@dataclass(frozen=True)
+class Problem:
+    name: str
+    spec: Path
+    spec_data: instances.Data
+    minizinc_data: instances.Data
+
+
+def problems(seed: int) -> list[Problem]:
+    shop, tour = instances.job_shop(random.Random(seed), 50, 20), instances.tsp(random.Random(seed), 200)
+    return [
+        Problem("job_shop", HERE / "specs" / "job_shop.bt", shop, shop),
+        Problem("tsp", HERE / "specs" / "tsp.bt", tour, tour),
+        Problem("roster", HERE.parents[1] / "examples" / "roster.bt", *instances.roster(random.Random(seed), 30, 28, 300)),
+    ]
 
 
 @dataclass
@@ -48,6 +60,8 @@ def run_peer(command: list[str], limit: float) -> Outcome:
             if found := re.search(r"= (-?\d+);", line):
                 outcome = Outcome(outcome.first or time.perf_counter() - start, int(found[1]))
         watchdog.cancel()
+    if outcome.value is None and time.perf_counter() - start < limit / 2:
+        raise SystemExit(f"gave up early, so the race would be unfair: {' '.join(command)}")
     return outcome
 
 
@@ -68,27 +82,27 @@ def shortfall(ours: Outcome, theirs: list[Outcome]) -> str:
     return "a peer does better" if any(peer.value is not None and peer.value < ours.value for peer in theirs) else ""
 
 
-def race(problem: str, options: argparse.Namespace, work: Path) -> bool:
+def race(problem: Problem, options: argparse.Namespace, work: Path) -> bool:
     solvers = installed_solvers(options.build)
-    data = work / f"{problem}_large.json"
-    instances.write(data, PROBLEMS[problem](random.Random(options.seed)))
+    spec_data, data = work / f"{problem.name}_large.json", work / f"{problem.name}_large.minizinc.json"
+    instances.write(spec_data, problem.spec_data)
+    instances.write(data, problem.minizinc_data)
     theirs = []
     for peer in PEERS:
         name, *flags = peer.split()
         if name not in solvers or not re.search(options.peers, peer):
             continue
-        target = work / f"{problem}_large.{name}.fzn"
-        if solvers[name].flatten_for_timing([HERE / "minizinc" / f"{problem}.mzn", data], target, "best"):
+        target = work / f"{problem.name}_large.{name}.fzn"
+        if solvers[name].flatten_for_timing([HERE / "minizinc" / f"{problem.name}.mzn", data], target, "best"):
             flags += ["-a", "-t", str(int(1000 * options.limit))]
             theirs.append(run_peer(solvers[name].command(target, flags), options.limit))
-            print(f"{problem:10}{peer:20}{theirs[-1]}", flush=True)
+            print(f"{problem.name:10}{peer:20}{theirs[-1]}", flush=True)
         else:
-            print(f"{problem:10}{peer:20}MiniZinc cannot flatten the model for it", flush=True)
+            print(f"{problem.name:10}{peer:20}MiniZinc cannot flatten the model for it", flush=True)
     if options.peers_only:
         return True
-    spec = HERE / "specs" / f"{problem}.bt"
-    ours = run_btlang([str(options.build / "btlang"), str(spec), "--data", str(data)], options.limit)
-    print(f"{problem:10}{'btlang':20}{ours}   {shortfall(ours, theirs)}".rstrip(), flush=True)
+    ours = run_btlang([str(options.build / "btlang"), str(problem.spec), "--data", str(spec_data)], options.limit)
+    print(f"{problem.name:10}{'btlang':20}{ours}   {shortfall(ours, theirs)}".rstrip(), flush=True)
     return not shortfall(ours, theirs)
 
 
@@ -104,7 +118,8 @@ def main() -> int:
     options = parser.parse_args()
     report_missing_peers(installed_solvers(options.build))
     with tempfile.TemporaryDirectory() as scratch:
-        met = [race(name, options, options.keep or Path(scratch)) for name in PROBLEMS if re.search(options.only, name)]
+        work = options.keep or Path(scratch)
+        met = [race(each, options, work) for each in problems(options.seed) if re.search(options.only, each.name)]
     return int(not all(met))
 
 
