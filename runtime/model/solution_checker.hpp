@@ -19,9 +19,16 @@ class SolutionChecker {
   [[nodiscard]] std::span<const Int> objectives() const { return objectives_; }
 
  private:
+  // The objectives, and then the constraints that are not taken as pairs.
+  std::vector<Term> sort_out_roots();
+  bool take_as_pair(Term condition);
+
   const Model* model_;
-  Evaluator evaluator_;
   std::vector<Int> objectives_;
+  // Models often have hundreds of "x != y", which would take far longer to evaluate than to solve.
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> different_pairs_;
+  std::size_t root_count_ = 0;
+  Evaluator evaluator_;  // Last, as making it fills those above.
 };
 
 }  // namespace btlang

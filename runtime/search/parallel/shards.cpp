@@ -1,10 +1,10 @@
 #include "runtime/search/parallel/shards.hpp"
 
 #include <queue>
-#include <tuple>
 
 #include "runtime/model/hash.hpp"
 #include "runtime/search/packed/questions.hpp"
+#include "runtime/search/phase_rules.hpp"
 
 namespace btlang {
 namespace {
@@ -12,6 +12,7 @@ namespace {
 constexpr std::size_t kCubesPerShard = 24;
 constexpr std::size_t kFewestCubes = 512;
 constexpr std::uint64_t kMostWays = 64;
+constexpr std::uint32_t kMostVariablesTried = 512;
 constexpr Work kMostWorkPerCube = 10 * kMillisecondOfWork;
 // Where nearly every cube fails, splitting would otherwise do the whole search.
 constexpr std::size_t kMostSplitsPerCube = 4;
@@ -23,6 +24,7 @@ class Split {
       : store_(problem), questions_(store_), clues_(clues) {}
 
   void grow_to(std::size_t cubes, const StopFlag* stop) {
+    favour_strong_variables();
     for (std::size_t splits = 0; splits < kMostSplitsPerCube * cubes; ++splits) {
       if (open_.empty() || leaves_ >= cubes || (stop != nullptr && stop->raised())) return;
       const std::size_t largest = open_.top().second;
@@ -46,6 +48,8 @@ class Split {
   }
 
  private:
+  using State = PackedStore::State;
+
   struct Node {
     std::size_t parent = 0;
     Range range;
@@ -53,11 +57,38 @@ class Split {
     bool is_leaf = true;
   };
 
+  State enter(std::span<const Range> cube) {
+    return store_.restart(clues_, cube) ? store_.propagate(store_.work() + kMostWorkPerCube) : State::Failed;
+  }
+
+  // Splitting by the variables that rule out the most leaves the smallest trees. This counts in whole
+  // numbers, as rounding may differ between machines.
+  void favour_strong_variables() {
+    const auto count = static_cast<std::uint32_t>(store_.problem().variables.size());
+    if (count > kMostVariablesTried || enter({}) != State::Stable) return;
+    const auto values_left = [&] {
+      std::uint64_t values = 0;
+      for (std::uint32_t each = 0; each < count; ++each) values += std::min(store_.size(each), kMostWays);
+      return values;
+    };
+    const std::uint64_t at_first = values_left();
+    std::vector<float> strengths(count, 1);
+    RandomDraws unused;
+    for (std::uint32_t variable = 0; variable < count && store_.work() < kMostWorkPerCube; ++variable) {
+      if (!store_.is_open(variable)) continue;
+      const Interval middle = first_values(store_, Var::at(variable), SearchPhase::Try::Median, unused);
+      store_.push();
+      if (store_.keep({variable, middle.min, middle.max}) &&
+          store_.propagate(kMostWorkPerCube) == State::Stable) {
+        strengths[variable] += static_cast<float>(at_first - values_left());
+      }
+      store_.pop_to(1);
+    }
+    questions_.set_blame(strengths);
+  }
+
   void divide(std::size_t node) {
-    using State = PackedStore::State;
-    const State state = store_.restart(clues_, cube_of(node))
-                            ? store_.propagate(store_.work() + kMostWorkPerCube)
-                            : State::Failed;
+    const State state = enter(cube_of(node));
     if (state == State::Paused) return;
     const std::vector<Range> ways = state == State::Stable ? answers() : std::vector<Range>();
     if (state == State::Stable && ways.empty()) return;
