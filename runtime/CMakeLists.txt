@@ -3,6 +3,8 @@ find_library(GMPXX_LIBRARY gmpxx REQUIRED)
 
 file(GLOB model_sources CONFIGURE_DEPENDS model/*.cpp)
 add_library(btlang_model STATIC ${model_sources})
+# At -O2, GCC does not vectorise the scan of a large table.
+set_source_files_properties(model/constant_table.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM runtime_sources ${model_sources})

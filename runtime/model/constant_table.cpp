@@ -27,8 +27,10 @@ ConstantTable::ConstantTable(std::vector<std::uint8_t> bytes)
     : bytes_(std::move(bytes)), bounds_(bounds_of(bytes_)) {}
 
 std::size_t ConstantTable::hash() const {
+  constexpr std::size_t kMostBytesHashed = std::size_t{1} << 16U;
   const auto raw = bytes_.empty() ? std::as_bytes(values()) : std::as_bytes(bytes());
-  return std::hash<std::string_view>{}({reinterpret_cast<const char*>(raw.data()), raw.size()});
+  return std::hash<std::string_view>{}(
+      {reinterpret_cast<const char*>(raw.data()), std::min(raw.size(), kMostBytesHashed)});
 }
 
 }  // namespace btlang

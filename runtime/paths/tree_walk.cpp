@@ -15,86 +15,107 @@ class TreeWalk {
         shard_(shard),
         visit_(&visit),
         words_(run.expander().layout().words()),
-        states_(run.memory()),
-        nodes_(run.memory()),
+        nodes_(run.memory(), words_, run.measure() == StateSpace::Measure::Cost),
         frames_(run.memory()),
-        expanded_(run.memory(), std::size_t{1} << kFilterBits),
+        explored_(run.memory()),
+        rose_(words_),
+        fell_(words_),
         is_split_(shard.count == 1) {}
 
   void walk() {
-    states_.append({run_->new_table().state(0), words_});
-    nodes_.push_back({});
+    nodes_.resize(1);
+    std::copy_n(run_->new_table().state(0), words_, nodes_.states.data());
     for (bool goes_on = push_frame(0); goes_on && !frames_.empty();) {
       Frame& frame = frames_.back();
-      for (std::size_t node = frame.batch; node < frame.next; ++node) --expanded_like(state(node));
+      count_as_explored(frame, -1);
       if (frame.next == nodes_.size()) {
-        keep_nodes(frames_.pop_back().first);
+        nodes_.resize(frames_.pop_back().first);
         continue;
       }
       // Until there are enough paths to share out, every shard takes whole levels.
       frame.batch = frame.next;
       frame.next = is_split_ ? std::min(frame.next + kBatch, nodes_.size()) : nodes_.size();
+      count_as_explored(frame, 1);
       const std::size_t first = nodes_.size();
-      add_successors(frame.batch, frame.next);
+      nodes_.append(run_->expand(nodes_.state(frame.batch), frame.next - frame.batch,
+                                 static_cast<StateId>(frame.batch)));
+      if (nodes_.size() >= kNoState) throw OutOfMemory{};
+      drop_revisits(first);
       goes_on = push_frame(first);
     }
   }
 
  private:
-  struct Node {
-    StateId parent = kNoState;
-    std::uint32_t move = 0;
-    Int measure = 0;
-  };
   struct Frame {
     std::size_t first;
     std::size_t batch;  // The batch being explored runs from here to `next`.
     std::size_t next;
   };
 
-  Word* state(std::size_t node) { return states_.data() + node * words_; }
-
-  // How many of the nodes being explored have a state that hashes like this one.
-  std::uint32_t& expanded_like(const Word* state) {
-    return expanded_[hash_state(state, words_) >> (kWordBits - kFilterBits)];
+  // How many of the nodes being explored have a state that hashes like this one's.
+  std::int32_t& explored_like(std::size_t node) {
+    return explored_[hash_state(nodes_.state(node), words_) >> (kWordBits - kFilterBits)];
   }
 
-  bool is_on_path(const Word* sought, StateId last) {
-    if (expanded_like(sought) == 0) return false;
-    while (last != kNoState && !same_state(state(last), sought, words_)) last = nodes_[last].parent;
-    return last != kNoState;
+  void count_as_explored(const Frame& frame, std::int32_t change) {
+    if (explored_.empty()) return;
+    for (std::size_t node = frame.batch; node < frame.next; ++node) explored_like(node) += change;
   }
 
-  void add_successors(std::size_t begin, std::size_t end) {
-    for (std::size_t node = begin; node < end; ++node) ++expanded_like(state(node));
-    const Successors& successors = run_->expand(state(begin), end - begin, static_cast<StateId>(begin));
-    std::size_t size = nodes_.size();
-    keep_nodes(size + successors.size());
-    for (std::size_t at = 0; at < successors.size(); ++at) {
-      const StateId parent = successors.source(at);
-      if (is_on_path(successors.state(at), parent)) continue;
-      put(size++, {parent, successors.move(at), saturate(Wide{nodes_[parent].measure} + successors.cost(at))},
-          successors.state(at));
+  bool revisits(std::size_t node) {
+    if (explored_.empty()) {
+      explored_.resize(std::size_t{1} << kFilterBits);
+      for (const Frame& frame : frames_) count_as_explored(frame, 1);
     }
-    keep_nodes(size);
+    for (std::size_t earlier = explored_like(node) == 0 ? 0 : node; earlier != 0;) {
+      earlier = nodes_.source(earlier);
+      if (same_state(nodes_.state(earlier), nodes_.state(node), words_)) return true;
+    }
+    return false;
+  }
+
+  // A move that changes a bit which has only ever changed one way, such as the mark on a visited square,
+  // cannot lead back. Only the other moves need a look at the path.
+  void drop_revisits(std::size_t first) {
+    const std::size_t count = nodes_.size() - first;
+    one_way_changes_.assign(count, 0);
+    for (std::size_t word = 0; word < words_; ++word) {
+      const Word* const states = nodes_.states.data() + word;
+      Word rose = rose_[word];
+      Word fell = fell_[word];
+      for (std::size_t at = 0, words = words_; at < count; ++at) {
+        const Word before = states[nodes_.source(first + at) * words];
+        const Word after = states[(first + at) * words];
+        rose |= after & ~before;
+        fell |= before & ~after;
+        one_way_changes_[at] |= (before ^ after) & (rose ^ fell);
+      }
+      rose_[word] = rose;
+      fell_[word] = fell;
+    }
+    for (std::size_t at = count; at-- > 0;) {
+      if (one_way_changes_[at] == 0 && revisits(first + at)) drop(first + at);
+    }
+  }
+
+  void drop(std::size_t node) {
+    nodes_.copy(nodes_.size() - 1, node);
+    nodes_.resize(nodes_.size() - 1);
   }
 
   // Visits the nodes from `first` that meet the target, and makes a frame of this shard's others.
   bool push_frame(std::size_t first) {
-    targets_.clear();
-    run_->expander().for_each_target(state(first), nodes_.size() - first,
+    run_->expander().for_each_target(nodes_.state(first), nodes_.size() - first,
                                      [&](std::size_t at) { targets_.push_back(first + at); });
     for (; !targets_.empty(); targets_.pop_back()) {
       if ((is_split_ || shard_.index == 0) && !visit_path(targets_.back())) return false;
-      put(targets_.back(), nodes_.back(), state(nodes_.size() - 1));
-      keep_nodes(nodes_.size() - 1);
+      drop(targets_.back());
     }
     if (!is_split_ && nodes_.size() - first >= kPrefixesPerShard * shard_.count) {
       std::size_t size = first;
-      for (std::size_t node = first + shard_.index; node < nodes_.size(); node += shard_.count) {
-        put(size++, nodes_[node], state(node));
-      }
-      keep_nodes(size);
+      for (std::size_t node = first + shard_.index; node < nodes_.size(); node += shard_.count)
+        nodes_.copy(node, size++);
+      nodes_.resize(size);
       is_split_ = true;
     }
     frames_.push_back({first, first, first});
@@ -103,31 +124,26 @@ class TreeWalk {
 
   bool visit_path(std::size_t last) {
     moves_.clear();
-    for (std::size_t node = last; node != 0; node = nodes_[node].parent) moves_.push_back(nodes_[node].move);
+    Wide measure = 0;
+    for (std::size_t node = last; node != 0; node = nodes_.source(node)) {
+      moves_.push_back(nodes_.move(node));
+      measure += nodes_.cost(node);
+    }
     std::ranges::reverse(moves_);
-    return (*visit_)(moves_, nodes_[last].measure);
-  }
-
-  void put(std::size_t position, Node node, const Word* words) {
-    nodes_[position] = node;
-    for (std::size_t word = 0; word < words_; ++word) state(position)[word] = words[word];
-  }
-
-  void keep_nodes(std::size_t size) {
-    if (size >= kNoState) throw OutOfMemory{};
-    nodes_.resize(size);
-    states_.resize(size * words_);
+    return (*visit_)(moves_, saturate(measure));
   }
 
   PathRun* run_;
   Shard shard_;
   const PathVisitor* visit_;
   std::size_t words_;
-  BigArray<Word> states_;
-  BigArray<Node> nodes_;
+  Successors nodes_;  // The source of each is its parent.
   BigArray<Frame> frames_;
-  BigArray<std::uint32_t> expanded_;
+  BigArray<std::int32_t> explored_;  // Empty until it is first needed.
+  std::vector<Word> rose_;           // The bits of the state that some move has set, and has cleared.
+  std::vector<Word> fell_;
   bool is_split_;
+  std::vector<Word> one_way_changes_;
   std::vector<std::size_t> targets_;
   Moves moves_;
 };

@@ -12,17 +12,14 @@ LoneConstraint::LoneConstraint(Excerpt excerpt, const StopFlag* stop)
 }
 
 bool LoneConstraint::restrict(std::size_t position, const Domain& domain) {
-  const ProblemVariable& variable = problem_.variables[position];
-  if (variable.only_literal) {
-    const Lit is_one = Lit::of_atom(variable.first_atom);
-    return !domain.fixed() || store_->set(domain.min() == 1 ? is_one : ~is_one, kTrueLit);
-  }
-  const View view{Var::at(position)};
-  return store_->set_min(view, domain.min(), kTrueLit) && store_->set_max(view, domain.max(), kTrueLit) &&
-         (!domain.has_holes() || !store_->keeps_values(view.var) ||
-          store_->for_each_value(view, [&](Int value) {
-            return domain.contains(value) || store_->remove(view, value, kTrueLit);
-          }));
+  const Var var = Var::at(position);
+  if (!store_->impose(store_->at_least(var, domain.min())) ||
+      !store_->impose(store_->at_least(-var, -domain.max())))
+    return false;
+  const auto keep_if_allowed = [&](Int value) {
+    return domain.contains(value) || store_->remove({var}, value, kTrueLit);
+  };
+  return !domain.has_holes() || !store_->keeps_values(var) || store_->for_each_value({var}, keep_if_allowed);
 }
 
 bool LoneConstraint::propagate(std::span<const Domain> domains) {
@@ -36,14 +33,11 @@ bool LoneConstraint::propagate(std::span<const Domain> domains) {
 }
 
 Domain LoneConstraint::values_left(std::size_t position) const {
-  const ProblemVariable& variable = problem_.variables[position];
-  if (variable.only_literal) {
-    const Lit is_one = Lit::of_atom(variable.first_atom);
-    return {store_->is_true(is_one) ? 1 : 0, store_->is_false(is_one) ? 0 : 1};
-  }
   const View view{Var::at(position)};
-  if (!store_->keeps_values(view.var))
-    return variable.domain.intersection({store_->min(view), store_->max(view)});
+  if (!store_->keeps_values(view.var)) {
+    const Interval range = store_->range(view.var);
+    return problem_.variables[position].domain.intersection({range.min, range.max});
+  }
   std::vector<Int> values;
   store_->for_each_value(view, [&](Int value) {
     values.push_back(value);

@@ -27,9 +27,9 @@ long block_pushing() {
       "#   #   "
       "# $   $ "
       "# #.#.# "
-      "# $ @ . "
+      "# $$@ . "
       "#  .#.$ "
-      "# $ #   "
+      "#   #   "
       "########";
   const Squares walls = squares_with('#', kLevel);
   const Squares goals = squares_with('.', kLevel);

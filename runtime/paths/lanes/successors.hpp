@@ -27,6 +27,18 @@ struct Successors {
     if (has_costs) costs.resize(count);
   }
 
+  void append(const Successors& more) {
+    states.append(more.states);
+    steps.append(more.steps);
+    if (has_costs) costs.append(more.costs);
+  }
+
+  void copy(std::size_t from, std::size_t to) {
+    for (std::size_t word = 0; word < words; ++word) states[to * words + word] = states[from * words + word];
+    steps[to] = steps[from];
+    if (has_costs) costs[to] = costs[from];
+  }
+
   std::size_t words;
   bool has_costs;
   BigArray<Word> states;
