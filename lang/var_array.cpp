@@ -1,5 +1,6 @@
 #include "lang/var_array.hpp"
 
+#include "lang/value/nesting.hpp"
 #include "lang/value/printing.hpp"
 
 namespace btlang {
@@ -33,7 +34,9 @@ std::vector<Value> VarArray::keys_of(std::size_t cell) const {
 
 std::string VarArray::cell_name(std::size_t cell) const {
   std::string text = name;
-  for (const Value& key : keys_of(cell)) {
+  std::vector<Value> keys = keys_of(cell);
+  if (keys.size() == 1 && keys[0].is(Kind::List) && keys[0].size() > 1) keys = items_of(keys[0]);
+  for (const Value& key : keys) {
     text += text.size() == name.size() ? "[" : ", ";
     append_brief(text, key);
   }

@@ -5,6 +5,8 @@
 
 #include "lang/error.hpp"
 #include "lang/eval/resolver.hpp"
+#include "lang/limits.hpp"
+#include "lang/syntax/partial_tree.hpp"
 
 namespace btlang {
 namespace {
@@ -133,6 +135,8 @@ void Resolver::resolve_declarations(Node& statement) {
 // The last child is the Clauses, whose names the others see.
 void Resolver::resolve_with_clauses(Node& node) {
   const std::size_t depth = scopes_.size();
+  // Each clause runs inside the one before it.
+  if (node.children.back().children.size() > kMaxNesting) throw_too_deep(node.span);
   for (Node& clause : node.children.back().children) {
     if (clause.is(Syntax::Loop)) {
       scopes_.emplace_back();
