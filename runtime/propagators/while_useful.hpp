@@ -18,6 +18,8 @@ class WhileUseful {
 
   template <Store S>
   bool propagate(S& store) {
+    // What it finds near the root, it finds for the whole search.
+    if constexpr (requires { store.level(); }) skipped_ = store.level() <= 1 ? kMostSkips : skipped_;
     if (skipped_ < std::min(fruitless_ / kRunsPerSkip, kMostSkips)) {
       ++skipped_;
       return true;

@@ -50,7 +50,7 @@ const ConflictAnalyser::Lesson* ConflictAnalyser::analyse(Level floor) {
   const Position first = resolve(level);
   drop_weaker_bounds(first);
   drop_implied();
-  if (KNOB("SH", 0)) shrink_levels();
+
   write_lesson(first);
   return &lesson_;
 }
@@ -141,58 +141,6 @@ bool ConflictAnalyser::is_implied(Cause cause, Position user, unsigned depth) {
   if (implied || note.mark == Mark::None)
     notes_[cause.position] = {cause.needed, implied ? Mark::Implied : Mark::NotImplied};
   return implied;
-}
-
-// The one event that implies these of one level, given the rest of the clause, if there is such.
-std::optional<ConflictAnalyser::Cause> ConflictAnalyser::common_cause(std::span<const Position> block) {
-  const Level level = level_of(block[0]);
-  std::vector<Cause>& open = open_causes_;
-  open.clear();
-  for (const Position position : block) open.push_back({position, notes_[position].needed});
-  std::ranges::make_heap(open, {}, &Cause::position);
-  for (;;) {
-    Cause latest = open[0];
-    while (!open.empty() && open[0].position == latest.position) {
-      latest.needed = std::max(latest.needed, open[0].needed);
-      std::ranges::pop_heap(open, {}, &Cause::position);
-      open.pop_back();
-    }
-    if (open.empty()) return latest;
-    facts_.clear();
-    store_->explain(latest.position, latest.needed, facts_);
-    effort_left_ -= std::ssize(facts_) + 1;
-    for (std::size_t at = 0; at < facts_.size(); ++at) {
-      const Cause cause = cause_of(facts_[at]);
-      if (level_of(cause.position) == level) {
-        open.push_back(cause);
-        std::ranges::push_heap(open, {}, &Cause::position);
-      } else if (effort_left_ < 0 || !is_implied(cause, latest.position, 0)) {
-        return std::nullopt;
-      }
-    }
-  }
-}
-
-// Latest level first, so that what a proof rests on is still there, or is implied by what replaces it.
-void ConflictAnalyser::shrink_levels() {
-  std::ranges::sort(earlier_, std::greater<>());
-  effort_left_ = KNOB("ME", 20) * std::ssize(earlier_) + 100;
-  const Int effort = effort_left_;
-  std::vector<Position> kept;
-  for (auto first = earlier_.begin(); first != earlier_.end();) {
-    const auto end = std::find_if(first, earlier_.end(),
-                                  [&](Position position) { return level_of(position) != level_of(*first); });
-    if (const auto cause = end - first >= KNOB("SH", 0) ? common_cause({first, end}) : std::nullopt) {
-      noted_.push_back(cause->position);
-      notes_[cause->position] = {cause->needed, Mark::Wanted};
-      kept.push_back(cause->position);
-    } else {
-      kept.insert(kept.end(), first, end);
-    }
-    first = end;
-  }
-  earlier_ = std::move(kept);
-  store_->spend(kWorkPerFact * static_cast<Work>(effort - effort_left_));
 }
 
 void ConflictAnalyser::write_lesson(Position first) {

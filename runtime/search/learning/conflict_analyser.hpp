@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -56,8 +55,6 @@ class ConflictAnalyser {
   void drop_implied();
   bool is_implied(Cause cause, Position user, unsigned depth);
   bool reason_is_implied(Position position, Int needed, unsigned depth);
-  std::optional<Cause> common_cause(std::span<const Position> block);
-  void shrink_levels();
   void write_lesson(Position first);
 
   TrailStore* store_;
@@ -69,7 +66,7 @@ class ConflictAnalyser {
   std::vector<Position> strongest_;  // For each signed variable, its rise among those.
   std::vector<bool> level_wanted_;
   std::vector<Fact> facts_;
-  std::vector<Cause> open_causes_;
+
   Int effort_left_ = 0;
 };
 

@@ -211,4 +211,9 @@ void Learner::enclose(std::span<const Fact> facts) {
       contradictory_ || !std::ranges::all_of(facts, [&](Fact fact) { return store_.impose(fact); });
 }
 
+void Learner::narrow_enclosure(Fact fact) {
+  backtrack(floor_);
+  contradictory_ = contradictory_ || !store_.impose(fact);
+}
+
 }  // namespace btlang

@@ -58,6 +58,8 @@ class Learner {
   // From the root, confines the search to where these facts hold. Clauses learned inside leave the facts
   // out, which keeps them short, and are forgotten on leaving.
   void enclose(std::span<const Fact> facts);
+  // Undoes the decisions, and adds one more fact to the enclosure.
+  void narrow_enclosure(Fact fact);
 
  private:
   [[nodiscard]] bool is_stopped() const { return stop_ != nullptr && stop_->raised(); }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "runtime/search/learning/cores.hpp"
+#include "runtime/search/learning/probing.hpp"
 #include "runtime/search/learning/relaxed_search.hpp"
 #include "runtime/search/learning/restarts.hpp"
 
@@ -53,7 +54,7 @@ void LearningSearch::begin(const Request& request, std::span<const Clue> clues) 
   assumed_clues_.clear();
   turned_.clear();
   core_.clear();
-  just_found_ = exhausted_ = false;
+  just_found_ = exhausted_ = carries_on_ = false;
   for (const Clue clue : clues) {
     for (const Fact fact : facts_of(Var::at(clue.variable), clue.value)) {
       if (!request.wants_core) {
@@ -98,12 +99,15 @@ void LearningSearch::add_strategies() {
                                       KNOB("ZL", 1)),
       delay);
   add(std::move(neighbourhoods), delay);
+  add(std::make_unique<Probing>(*learner_, standing_, KNOB("ZB", 1)), delay);
   add(std::make_unique<Cores>(*learner_, standing_, zeal * KNOB("ZC", 1)), delay);
 }
 
 void LearningSearch::demand(std::size_t rank, Int limit) {
   const Objective& objective = problem_->objectives[rank];
   if (&objective == standing_.objective) standing_.limit = limit;
+  if (std::exchange(carries_on_, false))
+    return learner_->narrow_enclosure(Fact::at_most(objective.value, limit));
   if (running_ != nullptr) end_episode(Verdict::Tired);
   learner_->return_to_root(assumed_clues_.size());
   learner_->store().impose(Fact::at_most(objective.value, limit));
@@ -171,7 +175,12 @@ void LearningSearch::end_episode(Verdict verdict) {
                  standing_.limit.value_or(0));
   arm.turn += (episode.work + 1) / std::max(arm.strategy->weight(), 0.01);
   learner_->consult(nullptr);
-  if (standing_.objective != nullptr) learner_->return_to_root();
+  carries_on_ = false;
+  if (standing_.objective != nullptr) {
+    learner_->return_to_root();
+    if (standing_.limit)
+      learner_->store().impose(Fact::at_most(standing_.objective->value, *standing_.limit));
+  }
   learner_->restart();
 }
 
@@ -197,7 +206,8 @@ Outcome LearningSearch::resume(Work until) {
     if (verdict == Verdict::Paused && learner_->store().work() >= episode_end_) verdict = Verdict::Tired;
     if (verdict == Verdict::Paused) return Outcome::Paused;
     if (verdict == Verdict::Solved) keep_solution();
-    if (standing_.objective != nullptr || verdict == Verdict::Tired) end_episode(verdict);
+    carries_on_ = verdict == Verdict::Solved && running_->strategy->carry_on();
+    if (!carries_on_ && (standing_.objective != nullptr || verdict == Verdict::Tired)) end_episode(verdict);
     exhausted_ = learner_->store().impossible();
     if (verdict == Verdict::Solved) {
       just_found_ = standing_.objective == nullptr;

@@ -66,6 +66,7 @@ class LearningSearch : public Search {
   Yield before_episode_;
   std::uint64_t failure_limit_ = 0;
   Work episode_end_ = 0;
+  bool carries_on_ = false;  // The episode found a solution, and awaits the demand for a better one.
   std::vector<Int> solution_;
 
   // Listing walks a tree of assumptions, after those of the clues, so it needs no memory of solutions.

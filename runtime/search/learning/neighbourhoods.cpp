@@ -51,6 +51,7 @@ Neighbourhoods::Way& Neighbourhoods::choose_way() {
 Allowance Neighbourhoods::start() {
   way_ = &choose_way();
   started_ = learner_->store().work();
+  improved_ = false;
   free_.assign(is_kept_by_.size(), false);
   released_ = 0;
   wanted_ = std::clamp<std::size_t>(
@@ -72,16 +73,19 @@ Allowance Neighbourhoods::start() {
   return {(std::uint64_t)KNOB("NC", 100), patience(started_)};
 }
 
+bool Neighbourhoods::carry_on() {
+  improved_ = true;
+  last_success_ = learner_->store().work();
+  return true;
+}
+
 void Neighbourhoods::finish(Verdict verdict) {
   constexpr double kMemory = 0.95;
   constexpr double kSmallestStep = 0.04;
   const Work now = learner_->store().work();
-  way_->gains = kMemory * way_->gains + (verdict == Verdict::Solved ? 1 : 0.01);
+  way_->gains = kMemory * way_->gains + (improved_ ? 1 : 0.01);
   way_->work = kMemory * way_->work + static_cast<double>(now - started_);
-  if (verdict == Verdict::Solved) {
-    last_success_ = now;
-    return;
-  }
+  if (improved_ && verdict == Verdict::Refuted) return;
   way_->share = verdict == Verdict::Refuted ? std::min(way_->share * (1 + way_->step), 0.95)
                                             : way_->share / (1 + way_->step);
   way_->step = std::max(way_->step * kMemory, kSmallestStep);

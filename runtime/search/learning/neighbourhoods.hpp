@@ -19,6 +19,7 @@ class Neighbourhoods : public Strategy {
   [[nodiscard]] double weight() const override;
   Allowance start() override;
   void finish(Verdict verdict) override;
+  bool carry_on() override;
 
  private:
   enum class Kind : std::uint8_t { Scattered, Adjacent, Linked, SameValues, TimeWindow, NearbyStops };
@@ -56,6 +57,7 @@ class Neighbourhoods : public Strategy {
   std::vector<Way> ways_;
 
   Way* way_ = nullptr;
+  bool improved_ = false;
   Work started_ = 0;
   Work last_success_ = 0;
   std::vector<bool> free_;

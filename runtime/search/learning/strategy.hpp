@@ -49,6 +49,9 @@ class Strategy {
   // Is told how the episode ended, while the Learner is still where it did.
   virtual void finish(Verdict verdict) = 0;
 
+  // Is told of a solution. If it returns true, it has enclosed the Learner, and its episode goes on there.
+  virtual bool carry_on() { return false; }
+
   // Of its recent episodes.
   [[nodiscard]] const Yield& yield() const { return yield_; }
   void add_yield(const Yield& episode) {
