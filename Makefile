@@ -10,9 +10,11 @@ FUZZ_SECONDS ?= 900
 BUILD_PACKAGES := g++ cmake ninja-build tao-pegtl-dev libfmt-dev libcli11-dev nlohmann-json3-dev \
                   libcsv-dev libgmp-dev libtbb-dev libhwy-dev
 TEST_PACKAGES := libgtest-dev libgmock-dev minizinc parallel python3 chromium
-LINT_PACKAGES := clang-format-19 clang-tidy-19 pyflakes3 mypy git
+LINT_PACKAGES := clang-format-19 clang-tidy-19 pyflakes3 mypy
 
 NEED := .ci/need
+# Installing takes sudo where the user may not write.
+SUDO ?= $(shell f=$(DESTDIR)$(PREFIX); while [ ! -e "$$f" ]; do f=$$(dirname "$$f"); done; [ -w "$$f" ] || echo sudo)
 # Configures a build folder, with Ninja unless it is configured already.
 CONFIGURE := CMAKE_GENERATOR=Ninja cmake -S . --log-level=WARNING $(CMAKE_OPTIONS) -B
 
@@ -38,7 +40,7 @@ lint:
 	.ci/lint $(BUILD) $(JOBS)
 
 install: all
-	cmake --install $(BUILD) --prefix $(PREFIX)
+	$(SUDO) cmake --install $(BUILD) --prefix $(PREFIX)
 
 deb: all
 	@$(NEED) dpkg-dev file

@@ -21,7 +21,7 @@ ExitCode run_job_until_stopped(Session& session) {
   } catch (const BuildStopped& stopped) {
     session.console().say(to_text(stopped.place) + ": note: the model was still being built, at this line");
   } catch (const Stopped&) {
-    session.console().clear_progress();
+    // There is no place to name.
   } catch (const std::bad_alloc&) {
     nothing.out_of_memory = true;
     std::string& out = session.console().out();

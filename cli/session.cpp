@@ -52,11 +52,7 @@ void Session::build() {
     source_ = {file_label(path), read_text_file(path)};
     spec_.emplace(source_, read_inputs());
   } catch (const Error&) {
-    interruption_.end_building();
     throw_if_raised(request_.stop);  // Stopping makes a read that waits for input fail.
-    throw;
-  } catch (...) {
-    interruption_.end_building();
     throw;
   }
   interruption_.end_building();
@@ -148,6 +144,7 @@ Report Session::report_of(Answer answer) const {
 }
 
 ExitCode Session::finish(const Report& report) {
+  interruption_.end_building();  // Building may be what was stopped.
   const Answer& answer = report.answer;
   console_->format(options_.format).report(report, console_->out());
   if (answer.status == Status::Stopped) {

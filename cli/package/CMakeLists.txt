@@ -14,6 +14,8 @@ endfunction()
 install_printed(btlang.1 ${CMAKE_INSTALL_MANDIR}/man1 --manual)
 install_printed(btlang.bash ${CMAKE_INSTALL_DATADIR}/bash-completion/completions --completion bash)
 install_printed(_btlang ${CMAKE_INSTALL_DATADIR}/zsh/site-functions --completion zsh)
+# Under /usr, Debian's zsh looks here instead.
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/_btlang DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions)
 install_printed(btlang.fish ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d --completion fish)
 
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples

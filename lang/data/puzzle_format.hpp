@@ -50,6 +50,12 @@ class PuzzleFormat {
     return kinds_[static_cast<unsigned char>(byte)] != kNoCell;
   }
 
+  // Only where cells run together.
+  [[nodiscard]] std::optional<Int> value_of_byte(char byte) const {
+    const auto index = static_cast<unsigned char>(byte);
+    return kinds_[index] == kValue ? std::optional(byte_values_[index]) : std::nullopt;
+  }
+
   // Both add one line without its end. `values` has a value for each variable of the Model.
   void write_solution(std::span<const Int> values, std::string& out) const;
   void write_puzzle(std::span<const Clue> clues, std::string& out) const;

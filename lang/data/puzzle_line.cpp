@@ -71,8 +71,7 @@ class Classifier {
   // A damaged puzzle must not be passed over for the solution that stands beside it.
   [[nodiscard]] PuzzleLine puzzle_unless_second(Marks puzzle) const {
     const Marks before(all_marks_.data(), puzzle.data());
-    const std::size_t size = format_->size();
-    const std::size_t suspicious = has(puzzle, Mark::Kind::Blank) ? size - size / 16 : size / 4 + 1;
+    const std::size_t suspicious = cells_that_make_a_puzzle(format_->size(), has(puzzle, Mark::Kind::Blank));
     std::size_t cells_before = 0;
     Marks longest;
     for (const Marks piece : split(before, 0)) {
@@ -88,13 +87,13 @@ class Classifier {
 
   // A row or a puzzle in which an empty field is a blank.
   [[nodiscard]] std::optional<PuzzleLine> spreadsheet_line() const {
+    // With blanks written out, an empty field is a lost cell.
+    if (has(all_marks_, Mark::Kind::Blank)) return std::nullopt;
     for (const char delimiter : {',', ';', '\t'}) {
       const auto fields = static_cast<std::size_t>(std::ranges::count(text_, delimiter)) + 1;
       if (fields == 1 || (fields != format_->row_length() && fields != format_->size())) continue;
       if (all_marks_.size() >= fields || count_cells(all_marks_) != all_marks_.size()) continue;
-      // With blanks written out, an empty field is a lost cell.
-      if (has(all_marks_, Mark::Kind::Blank) || text_.find_first_of("[({") != std::string_view::npos)
-        continue;
+      if (text_.find_first_of("[({") != std::string_view::npos) continue;
       PuzzleLine line{.kind = fields == format_->size() ? Kind::Puzzle : Kind::Row, .has_empty_fields = true};
       line.cells.resize(fields);
       const char* scanned = text_.data();

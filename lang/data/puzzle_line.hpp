@@ -31,6 +31,12 @@ struct PuzzleLine {
   bool is_number = false;         // It could be a count or a date.
 };
 
+// This many cells before a puzzle on its line are a damaged puzzle, not an id. A full grid is likely a
+// solution, so before one it takes fewer.
+constexpr std::size_t cells_that_make_a_puzzle(std::size_t size, bool before_blanks) {
+  return before_blanks ? size - size / 16 : size / 4 + 1;
+}
+
 PuzzleLine classify_line(const PuzzleFormat& format, std::string_view text);
 
 }  // namespace btlang

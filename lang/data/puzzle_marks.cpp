@@ -1,6 +1,7 @@
 #include "lang/data/puzzle_marks.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "lang/data/characters.hpp"
 
@@ -114,17 +115,20 @@ std::vector<Mark> marks_of(const PuzzleFormat& format, std::string_view line) {
   marks.reserve(std::min(line.size(), 2 * format.size()));
   std::uint8_t gap = 0;
   while (!line.empty()) {
-    const std::string_view piece = next_piece(format, line);
+    // Where cells run together, a table knows each cell of one byte, and no other such byte is a value.
+    const bool is_one_byte = format.runs_together() && is_ascii(line[0]) && !is_ascii_letter(line[0]);
+    const std::string_view piece = is_one_byte ? line.substr(0, 1) : next_piece(format, line);
     line.remove_prefix(piece.size());
-    const std::optional<Int> value = format.value_of(piece);
-    if (const std::uint8_t kind = value ? 0 : separator(piece); kind != 0) {
+    const std::optional<Int> value = is_one_byte ? format.value_of_byte(piece[0]) : format.value_of(piece);
+    if (value || (is_one_byte && format.is_cell_byte(piece[0]))) {
+      marks.push_back({piece, value.value_or(0), value ? Kind::Value : Kind::Blank, std::exchange(gap, 0)});
+    } else if (const std::uint8_t kind = separator(piece); kind != 0) {
       gap |= kind;
     } else {
-      marks.push_back({piece, value.value_or(0), value ? Kind::Value : kind_of_other(piece), gap});
-      gap = 0;
+      marks.push_back({piece, 0, kind_of_other(piece), std::exchange(gap, 0)});
     }
   }
-  find_words(marks);
+  if (!std::ranges::all_of(marks, &Mark::is_cell)) find_words(marks);
   return marks;
 }
 

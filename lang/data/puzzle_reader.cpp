@@ -51,7 +51,7 @@ bool PuzzleReader::read_plain_puzzle(std::string_view text, PuzzleBatch& batch) 
   if (usual_offset_ > 0 && (!sets_off(text[usual_offset_ - 1]) || is_comment(*format_, text))) return false;
   if (text.size() > usual_offset_ + size && !sets_off(text[usual_offset_ + size])) return false;
   const auto clue_count = format_->read_bytes(text.substr(usual_offset_, size), batch.room_for(size));
-  if (!clue_count) return false;
+  if (!clue_count || usual_offset_ >= cells_that_make_a_puzzle(size, *clue_count < size)) return false;
   batch.add(line_number_, *clue_count);
   seen_puzzle_ = true;
   return true;
@@ -69,7 +69,7 @@ void PuzzleReader::read_any_line(std::string_view text, PuzzleBatch& batch) {
     add_row(std::move(row), batch);
   } else {
     end_rows(batch);
-    if (kind == Kind::Puzzle && row.line.offset <= format_->size() / 4) usual_offset_ = row.line.offset;
+    if (kind == Kind::Puzzle) usual_offset_ = row.line.offset;
     add_puzzle({&row, 1}, batch);
     seen_puzzle_ = true;
   }

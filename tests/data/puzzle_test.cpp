@@ -94,6 +94,7 @@ TEST(PuzzleFile, EveryLayoutGivesTheSamePuzzles) {
            "  " + line + "  # hard\n\n",
            "0b12fa 7 " + times(81, "$z") + " 7.2\n",
            "\"" + line + "\",\"" + kFull + "\"\n",
+           "da39a3ee5e6b4b0d3255bfef95601890afd80709 " + line + "\n",
            "id-17:" + line + "/easy\n",
            "{\"puzzle\": \"" + line + "\"}\n",
            times(81, "$z", ",") + "\n",
