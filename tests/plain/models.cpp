@@ -16,6 +16,7 @@ class RandomMaker : ModelMaker {
     switch (family) {
       case Family::Pairwise: add_variables(between(3, 5), between(3, 5), false); break;
       case Family::Groups: add_variables(between(5, 8), 3, false); break;
+      case Family::Logic:
       case Family::Cover: terms_ = variables(between(8, 12), {0, 1}); break;
       case Family::Colouring: terms_ = variables(between(4, 6), {1, between(2, 4)}); break;
       case Family::Sums: add_variables(between(4, 5), 5, false); break;
@@ -71,7 +72,8 @@ class RandomMaker : ModelMaker {
         return kind < 2    ? add_different(1)
                : kind == 2 ? add_short_sum()
                            : require(build.either(comparison(), comparison()));
-      case Family::Mixed: return add_any(kind);
+      case Family::Logic: return add_logic(kind);
+      case Family::Mixed: return add_any(between(0, 7));
     }
   }
 
@@ -83,8 +85,25 @@ class RandomMaker : ModelMaker {
       case 2: return require(build.not_equal(build.max(some(2, 4)), three[0]));
       case 3: return require_sum(std::array{comparison(), comparison(), comparison()}, 1);
       case 4: return add_different(1);
+      case 5: return require(build.equal(build.element(three[0], some(2, 4)), three[1]));
+      case 6: return require(build.either(comparison(), build.negation(equation(4))));
       default: return add_inequality();
     }
+  }
+
+  void add_logic(Int kind) {
+    if (kind >= 3)
+      return require(
+          build.odd_number_of(std::array{equation(8), kind == 3 ? TermBuilder::truth(true) : some(1, 1)[0]}));
+    std::vector<Term> literals = some(2, 5);
+    for (Term& literal : literals) literal = between(0, 1) == 0 ? literal : build.negation(literal);
+    require(build.any_of(literals));
+  }
+
+  Term equation(Int most_terms) {
+    std::vector<Addend> addends;
+    for (const Term term : some(3, most_terms)) addends.push_back({between(-2, 3), term});
+    return build.is_zero(addends, between(-3, 0));
   }
 
   Term comparison() {

@@ -30,9 +30,9 @@ Model sudoku(Int height, Int width);
 Model dominoes(Int rows, Int columns);
 Model grid_colourings(Int size, Int colours);
 
-enum class Family : std::uint8_t { Pairwise, Groups, Cover, Colouring, Sums, Broad, Mixed };
-inline constexpr std::array kFamilies{Family::Pairwise, Family::Groups, Family::Cover, Family::Colouring,
-                                      Family::Sums,     Family::Broad,  Family::Mixed};
+enum class Family : std::uint8_t { Pairwise, Groups, Cover, Logic, Colouring, Sums, Broad, Mixed };
+inline constexpr std::array kFamilies{Family::Pairwise,  Family::Groups, Family::Cover, Family::Logic,
+                                      Family::Colouring, Family::Sums,   Family::Broad, Family::Mixed};
 
 // Small enough for `brute_force`.
 Model random_model(Family family, std::uint64_t seed);

@@ -11,7 +11,7 @@ namespace {
 
 using Cache = PlainTuning::Cache;
 
-constexpr std::uint64_t kSeeds = 60;
+constexpr std::uint64_t kSeeds = 50;
 // Short, so that every kind of pause is met.
 constexpr Work kTurn = 700;
 

@@ -14,6 +14,13 @@ struct Range {
   Int max = 0;
 };
 
+// A literal on a narrow variable is true once the variable has lost the values that would make it false.
+struct LitTest {
+  Mask falsifiers = 0;
+  std::uint32_t variable = 0;
+  bool narrow = false;  // If not, the rest means nothing.
+};
+
 // The variables' values in a Block: the part of the packed store that meets the Store concept.
 //
 // Cell i holds variable i's lower bound, its negated upper bound and a third word. A narrow variable, whose
@@ -100,8 +107,7 @@ class Domains : public ViewAccess<Domains> {
   // The range is one value of a variable that keeps its values, or reaches one of its bounds.
   bool exclude(Range range);
 
-  // The values for which a literal on a narrow variable is false.
-  [[nodiscard]] Mask falsifiers(Lit lit) const { return tests_[lit.code].falsifiers; }
+  [[nodiscard]] LitTest test_of(Lit lit) const { return tests_[lit.code]; }
   [[nodiscard]] const Block& block() const { return block_; }
 
  protected:
@@ -114,12 +120,6 @@ class Domains : public ViewAccess<Domains> {
     Int base = 0;
     std::uint32_t first_mask = 0;
     std::uint32_t mask_count = 0;
-  };
-
-  struct LitTest {
-    Mask falsifiers = 0;
-    std::uint32_t variable = 0;
-    bool narrow = false;
   };
 
   void lay_out(std::uint32_t variable, Wide most_values);

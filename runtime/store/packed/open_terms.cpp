@@ -5,15 +5,13 @@
 namespace btlang {
 
 OpenSum::OpenSum(PackedStore& store, const Linear& linear)
-    : vars_(linear.sum.vars),
-      condition_(linear.condition),
-      equal_(linear.relation == Linear::Relation::Equal) {
+    : vars_(linear.sum.vars), condition_(linear.condition), relation_(linear.relation) {
   auto bound = static_cast<Int>(linear.bound);
   // A bool's bounds are quicker to read than its literal.
   for (const auto [weight, lit] : linear.sum.lits) {
     const Var var = store.problem().atoms[lit.atom()].var;
     const bool is_bool = store.least(var.index()) == 0 && store.greatest(var.index()) == 1;
-    const Mask falsifiers = store.falsifiers(lit) & store.bits(var.index());
+    const Mask falsifiers = store.test_of(lit).falsifiers & store.bits(var.index());
     if (is_bool && falsifiers == 1) {
       vars_.push_back({weight, var});
     } else if (is_bool && falsifiers == 2) {
@@ -29,8 +27,9 @@ OpenSum::OpenSum(PackedStore& store, const Linear& linear)
 }
 
 void OpenSum::subscribe(Triggers& triggers) const {
-  for (const WeightedVar term : vars_) equal_ ? triggers.on_bounds({term.var}) : triggers.on_min({term.var});
-  for (const WeightedLit term : lits_) equal_ ? triggers.on_decided(term.lit) : triggers.on_true(term.lit);
+  const bool at_most = relation_ == Linear::Relation::AtMost;
+  for (const WeightedVar term : vars_) at_most ? triggers.on_min({term.var}) : triggers.on_bounds({term.var});
+  for (const WeightedLit term : lits_) at_most ? triggers.on_true(term.lit) : triggers.on_decided(term.lit);
   triggers.on_true(condition_);
 }
 
@@ -66,9 +65,14 @@ bool OpenSum::propagate(PackedStore& store) const {
     if (closed != 0 || words == 1) store.edit(open_ + word) ^= closed;
   }
   store.edit(rest_) = static_cast<Block::Word>(rest);
-  const Int to_spare = equal_ ? width - to_add : widest;
+  if (relation_ == Linear::Relation::NotEqual) {
+    if (to_add < 0 || to_add > width) return store.retire_if(true);
+    return width == 0 ? store.set(~condition_, Later{}) : width > widest || avoid_in_last_term(store, to_add);
+  }
+  const bool equal = relation_ == Linear::Relation::Equal;
+  const Int to_spare = equal ? width - to_add : widest;
   if (std::min(to_add, to_spare) < 0) return store.set(~condition_, Later{});
-  if (widest <= std::min(to_add, to_spare)) return store.retire_if(!equal_ && width <= to_add);
+  if (widest <= std::min(to_add, to_spare)) return store.retire_if(!equal && width <= to_add);
   if (!store.is_true(condition_)) return true;
   for (std::size_t word = 0; word < words; ++word) {
     for (Mask open = store.block()[open_ + word]; open != 0; open &= open - 1) {
@@ -76,6 +80,22 @@ bool OpenSum::propagate(PackedStore& store) const {
     }
   }
   return true;
+}
+
+// The one open term must not rise above its least by just `to_add`.
+bool OpenSum::avoid_in_last_term(PackedStore& store, Int to_add) const {
+  if (!store.is_true(condition_)) return true;
+  std::size_t word = 0;
+  while (store.block()[open_ + word] == 0) ++word;
+  const std::size_t term = word * kMaskBits + lowest_bit(store.block()[open_ + word]);
+  if (term >= vars_.size()) {
+    const auto [weight, lit] = lits_[term - vars_.size()];
+    return to_add % weight != 0 || store.set(to_add == 0 ? lit : ~lit, Later{});
+  }
+  const auto [weight, var] = vars_[term];
+  const Int value = store.lower(var) + to_add / weight;
+  return to_add % weight != 0 ||
+         store.remove({Var::at(var.index())}, var.negated() ? -value : value, Later{});
 }
 
 // A term may rise above its least by `to_add`, and fall below its greatest by `to_spare`.

@@ -8,7 +8,7 @@
 
 namespace btlang {
 
-// A Linear that is AtMost or Equal, cannot overflow, and has its literals on narrow variables.
+// A Linear that cannot overflow, and has its literals on narrow variables.
 class OpenSum {
  public:
   static constexpr Cost kCost = Cost::Linear;
@@ -26,6 +26,7 @@ class OpenSum {
   };
 
   [[nodiscard]] Reach reach_of(const Domains& domains, std::size_t term) const;
+  bool avoid_in_last_term(PackedStore& store, Int to_add) const;
   bool narrow_term(PackedStore& store, std::size_t term, Int to_add, Int to_spare) const;
 
   // The terms are these, and then the literals.
@@ -33,7 +34,7 @@ class OpenSum {
   std::vector<WeightedLit> lits_;
 
   Lit condition_;
-  bool equal_;
+  Linear::Relation relation_;
   std::size_t rest_;  // In the block: the bound less the closed terms.
   std::size_t open_;  // In the block: a bit for each term.
 };

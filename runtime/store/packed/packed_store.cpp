@@ -66,7 +66,7 @@ void PackedStore::subscribe_to(Lit lit) {
   Agenda::Subscription subscription{atom.var.index(), static_cast<std::uint32_t>(slots_.size()), Event::Any};
   if (is_narrow(subscription.variable) && size(subscription.variable) > 2) {
     subscription.event = Event::LosesAll;
-    subscription.values = falsifiers(lit);
+    subscription.values = test_of(lit).falsifiers;
   } else if (atom.kind == Atom::Kind::AtLeast) {
     subscription.event = lit.negated() ? Event::MaxFalls : Event::MinRises;
   } else if (!lit.negated()) {

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "runtime/search/search.hpp"
@@ -82,7 +83,8 @@ class PackedStore : public Domains {
     const Run run = [](void* state, PackedStore& store) { return static_cast<P*>(state)->propagate(store); };
     add(std::make_shared<P>(std::move(propagator)), run, P::kCost, size, triggers);
   }
-  void add_clause(std::span<const Lit> clause);
+  void add_clause(std::span<const Lit> clause) { posted_clauses_.add(clause); }
+  ClauseList take_clauses() { return std::exchange(posted_clauses_, {}); }
 
  private:
   using Run = bool (*)(void* state, PackedStore& store);
@@ -109,8 +111,9 @@ class PackedStore : public Domains {
   std::vector<std::uint32_t> scopes_;
   std::vector<std::uint32_t> degrees_;
   std::unordered_map<const AtMostOne*, std::size_t> possible_members_;
-  std::vector<Agenda::Subscription> subscriptions_;  // Only while posting.
-  std::size_t first_active_ = 0;                     // In the block, a bit for each slot.
+  ClauseList posted_clauses_;  // These two only while posting.
+  std::vector<Agenda::Subscription> subscriptions_;
+  std::size_t first_active_ = 0;  // In the block, a bit for each slot.
   std::uint32_t running_ = 0;
   State start_ = State::Stable;  // That of the block before any push.
   Work work_ = 0;

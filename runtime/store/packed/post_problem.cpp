@@ -1,10 +1,12 @@
 // Gives each constraint a propagator on masks where there is one, and the shared propagators otherwise.
-#include <optional>
+#include <map>
 
 #include "runtime/propagators/post.hpp"
+#include "runtime/store/packed/clauses.hpp"
 #include "runtime/store/packed/distinct_sum.hpp"
 #include "runtime/store/packed/mask_tables.hpp"
 #include "runtime/store/packed/open_terms.hpp"
+#include "runtime/store/packed/scope.hpp"
 #include "runtime/store/packed/short_sum.hpp"
 
 namespace btlang {
@@ -14,27 +16,44 @@ constexpr std::size_t kMostSpareValues = 1;
 
 constexpr std::size_t kMostTableWords = 16;
 
-class ClausePropagator {
- public:
-  static constexpr Cost kCost = Cost::Tiny;
-
-  explicit ClausePropagator(std::span<const Lit> lits) : lits_(lits.begin(), lits.end()) {}
-
-  void subscribe(Triggers& triggers) const {
-    for (const Lit lit : lits_) triggers.on_true(~lit);
+// Whether a Linear holds when its variables, all bools, take the values of this combination.
+bool holds(const Domains& domains, const Linear& linear, std::span<const std::uint32_t> scope,
+           Mask combination) {
+  const auto place_of = [&](std::uint32_t variable) {
+    return (combination >> (std::ranges::find(scope, variable) - scope.begin())) & 1U;
+  };
+  const auto is_true = [&](Lit lit) {
+    const LitTest test = domains.test_of(lit);
+    return lit.atom() == 0 ? lit == kTrueLit : (test.falsifiers & bit_at(place_of(test.variable))) == 0;
+  };
+  Wide sum = 0;
+  for (const auto [weight, lit] : linear.sum.lits) sum += is_true(lit) ? weight : 0;
+  for (const auto [weight, var] : linear.sum.vars) {
+    sum += Wide{var.negated() ? -weight : weight} * (Wide{domains.base(var.index())} + place_of(var.index()));
   }
+  if (!is_true(linear.condition)) return true;
+  return linear.relation == Linear::Relation::AtMost
+             ? sum <= linear.bound
+             : (sum == linear.bound) == (linear.relation == Linear::Relation::Equal);
+}
 
-  bool propagate(PackedStore& store) const {
-    const auto possible = [&](Lit lit) { return !store.is_false(lit); };
-    const auto first = std::ranges::find_if(lits_, possible);
-    if (first == lits_.end()) return false;
-    if (store.is_true(*first)) return store.retire_if(true);
-    return std::any_of(first + 1, lits_.end(), possible) || store.set(*first, Later{});
+void post_clauses(PackedStore& store, const ClauseList& clauses) {
+  std::map<Lit, ShortClauses> by_literal;
+  for (std::size_t at = 0; at < clauses.size(); ++at) {
+    const std::span<const Lit> lits = clauses[at];
+    if (lits.size() < 2 || lits.size() > 3 ||
+        !std::ranges::all_of(lits, [&](Lit lit) { return store.test_of(lit).narrow; })) {
+      store.add(LongClause(lits));
+      continue;
+    }
+    for (std::size_t own = 0; own < lits.size(); ++own) {
+      ShortClauses& theirs = by_literal.try_emplace(lits[own], lits[own]).first->second;
+      const auto other = [&](std::size_t step) { return lits[(own + step) % lits.size()]; };
+      lits.size() == 2 ? theirs.add(store, other(1)) : theirs.add(store, other(1), other(2));
+    }
   }
-
- private:
-  std::vector<Lit> lits_;
-};
+  for (auto& [lit, propagator] : by_literal) store.add(std::move(propagator));
+}
 
 class Poster {
  public:
@@ -46,11 +65,13 @@ class Poster {
       if (!std::visit([&](const auto& constraint) { return take(constraint); }, primitive))
         post(*store_, primitive);
     }
-    std::erase_if(linears_,
-                  [&](const Linear* linear) { return take_equation(*linear) || take_long_sum(*linear); });
+    std::erase_if(linears_, [&](const Linear* linear) {
+      return take_bools(*linear) || take_equation(*linear) || take_long_sum(*linear);
+    });
     post_linears(*store_, linears_);
     post_differs(*store_, problem.differs);
     for (std::size_t at = 0; at < problem.clauses.size(); ++at) store_->add_clause(problem.clauses[at]);
+    post_clauses(*store_, store_->take_clauses());
   }
 
  private:
@@ -115,6 +136,12 @@ class Poster {
     return true;
   }
 
+  bool take(const Element& element) {
+    if (!is_narrow(element.index.var) || !is_narrow(element.result.var)) return false;
+    store_->add(MaskElement(*store_, element));
+    return true;
+  }
+
   bool take(const Table& table) {
     if (!std::ranges::all_of(table.items, [&](Var var) { return is_narrow(var); })) return false;
     if (table.items.size() != 2) return take_table<1>(table);
@@ -133,6 +160,22 @@ class Poster {
     }
     if constexpr (kWords < kMostTableWords) return take_table<2 * kWords>(table);
     return false;
+  }
+
+  bool take_bools(const Linear& linear) {
+    if (linear.sum.size() > TruthTable::kMostVariables) return false;
+    const std::vector<std::uint32_t> scope = scope_of(store_->problem(), linear);
+    const auto is_bool = [&](std::uint32_t variable) {
+      return store_->is_narrow(variable) && store_->bits(variable) == 3;
+    };
+    if (scope.empty() || scope.size() > TruthTable::kMostVariables || !std::ranges::all_of(scope, is_bool))
+      return false;
+    Mask allowed = 0;
+    for (Mask combination = 0; combination < bit_at(scope.size()); ++combination) {
+      allowed |= holds(*store_, linear, scope, combination) ? bit_at(combination) : 0;
+    }
+    store_->add(TruthTable(scope, allowed));
+    return true;
   }
 
   bool take_equation(const Linear& linear) {
@@ -158,8 +201,7 @@ class Poster {
     const auto on_narrow = [&](WeightedLit term) {
       return term.lit.atom() != 0 && is_narrow(problem.atoms[term.lit.atom()].var);
     };
-    if (linear.sum.size() < 3 || linear.relation == Linear::Relation::NotEqual ||
-        !std::ranges::all_of(linear.sum.lits, on_narrow) ||
+    if (linear.sum.size() < 3 || !std::ranges::all_of(linear.sum.lits, on_narrow) ||
         !reach_of(linear.sum, problem).fits_int(linear.bound)) {
       return false;
     }
@@ -197,8 +239,6 @@ class Poster {
 };
 
 }  // namespace
-
-void PackedStore::add_clause(std::span<const Lit> clause) { add(ClausePropagator(clause)); }
 
 void post_problem(PackedStore& store) { Poster(store).post_all(); }
 
