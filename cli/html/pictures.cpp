@@ -124,7 +124,7 @@ Value lane_of(const Spec& spec, Constraint constraint, std::size_t operands_per_
     tasks.push_back(record({{"name", name}, {"start", start}, {"length", length}}));
   }
   const Origin origin = spec.model().origins[constraint.origin];
-  const std::string_view name = origin.label.empty() ? origin.where : origin.label;
+  const std::string_view name = origin.where.empty() ? origin.label : origin.where;
   return record({{"name", Value::string(name.empty() ? "line " + std::to_string(origin.site->line) : name)},
                  {"shared", Value::boolean(operands_per_task > 2)},
                  {"tasks", Value::list(std::move(tasks))}});

@@ -10,8 +10,8 @@ function cellClasses(cell) {
   return `${cell?.source ?? ""} ${classes({ latest: cell?.latest, blamed: cell?.blamed, rejected: cell?.rejected })}`;
 }
 
-/** @param {object} array @param {number} at @param {number} width @param {Cell | undefined} cell */
-function tableCell(array, at, width, cell) {
+/** @param {object} array @param {number} at @param {number} width @param {Cell | undefined} cell @param {boolean} isBrief */
+function tableCell(array, at, width, cell, isBrief = false) {
   const starts = (before) => array.blocks && array.blocks[before] !== array.blocks[at];
   const isBool = array.type === "bool";
   const looks = classes({
@@ -20,7 +20,7 @@ function tableCell(array, at, width, cell) {
     on: isBool && cell?.code === 1,
     tinted: array.type === "string" && cell?.text !== undefined,
   });
-  const text = isBool ? { true: "✓", false: "·" }[cell?.text] : cell?.text;
+  const text = isBool ? { true: "✓", false: "·" }[cell?.text] : isBrief ? [...cell?.text ?? ""][0] : cell?.text;
   return html("td", { class: `${cellClasses(cell)} ${looks}`, style: hueStyle(cell?.code ?? 0), "data-variable": array.first + at }, text);
 }
 
@@ -48,17 +48,23 @@ function arrayTable(array, cells, cellSize, hasKeys) {
   const { width, height } = tableShape(array);
   const isList = array.axes.length === 1;
   const hasRowKeys = hasKeys && array.axes.length > 1;
+  // Where words would not fit, their initials and a key stand for them.
+  const words = new Map(upTo(array.type === "string" ? array.size : 0).map((at) => cells.get(array.first + at))
+    .filter((cell) => cell?.text).map((cell) => [cell.text, cell.code]));
+  const isBrief = array.type === "string" && width * 56 > part("picture").clientWidth;
+  const legend = [...words].sort((first, second) => first[1] - second[1])
+    .map(([text, code]) => html("span", { class: "key", style: hueStyle(code) }, text));
   const header = (keys) => html("tr", {}, hasRowKeys && html("th"), keys.map((key) => html("th", {}, key)));
   const rows = upTo(height).map((row) => {
     const places = upTo(width).map((column) => row * width + column).filter((at) => at < array.size);
     return [
       hasKeys && isList && header(places.map((at) => array.axes[0][at])),
       html("tr", {}, hasRowKeys && html("th", {}, rowLabel(array.axes, row)),
-        places.map((at) => tableCell(array, at, width, cells.get(array.first + at)))),
+        places.map((at) => tableCell(array, at, width, cells.get(array.first + at), isBrief))),
     ];
   });
-  return html("table", { class: classes({ blocks: array.blocks, words: array.type === "string" }), style: `--cell: ${cellSize}px` },
-    hasKeys && html("caption", {}, array.name), hasRowKeys && header(array.axes.at(-1)), rows);
+  return html("table", { class: classes({ blocks: array.blocks, words: array.type === "string" && !isBrief, tight: cellSize < 24 }), style: `--cell: ${cellSize}px` },
+    hasKeys && html("caption", {}, array.name, isBrief && legend), hasRowKeys && header(array.axes.at(-1)), rows);
 }
 
 /** Single variables share one table. @param {object[]} arrays @param {Map<number, Cell>} cells @param {number} cellSize */
@@ -87,7 +93,7 @@ function drawTables(moment) {
   const columns = Math.max(1, ...shapes.map(({ width }) => width + 1));
   const panel = part("picture");
   const fitting = Math.min((panel.clientHeight - 90) / rows, (panel.clientWidth - 60) / columns);
-  return tables(moment.cells, Math.floor(Math.max(18, Math.min(60, fitting))), true);
+  return tables(moment.cells, Math.floor(Math.max(16, Math.min(60, fitting))), true);
 }
 
 /** The states of a solution, side by side. @param {Moment} moment */
@@ -169,10 +175,9 @@ function arrayOfTask({ start: [variable] }) {
   return data.arrays.find(({ first, size }) => variable >= first && variable < first + size);
 }
 
-/** Tasks with the same first key, such as those of one job, have one colour. @param {object} task */
-function taskGroup(task) {
-  const array = arrayOfTask(task);
-  return array ? Math.floor(((task.start[0] - array.first) * (array.axes?.[0]?.length ?? 1)) / array.size) : 0;
+/** The keys in the name of a task's start, such as a job and a step, or else the name. @param {object} task */
+function taskKeys({ name }) {
+  return name.replace(/^[^[]*\[|[\]"()]/g, "").split(", ");
 }
 
 /** @param {Moment} moment */
@@ -182,20 +187,23 @@ function drawTasks({ cells }) {
   const solution = cellsOf(data.solution?.states[0] ?? []);
   const all = [...lanes, ...data.picture.lanes.map((lane) => placedTasks(lane, solution))].flat();
   const [earliest, latest] = [Math.min(0, ...all.map(({ begin }) => begin)), Math.max(1, ...all.map(({ end }) => end))];
-  const left = 14 + 7 * Math.min(16, Math.max(...data.picture.lanes.map(({ name }) => name.length)));
+  const left = 14 + 7 * Math.min(20, Math.max(...data.picture.lanes.map(({ name }) => name.length)));
   const xOf = (time) => left + ((time - earliest) / (latest - earliest)) * (width - left - 16);
   const rowCounts = lanes.map((tasks) => 1 + Math.max(0, ...tasks.map(({ row }) => row)));
-  const rowHeight = Math.max(14, Math.min(44, 460 / rowCounts.reduce((total, rows) => total + rows)));
+  const rowHeight = Math.max(14, Math.min(64, 460 / rowCounts.reduce((total, rows) => total + rows)));
   const tops = rowCounts.reduce((list, rows) => [...list, list.at(-1) + rows * rowHeight + gap], [0]);
+  const allTasks = data.picture.lanes.flatMap((lane) => lane.tasks);
+  const groups = [...new Set(allTasks.map((task) => taskKeys(task)[0]))];
   const bar = (top) => ({ task, begin, end, row }) => {
     const [x, y, length] = [xOf(begin), top + row * rowHeight, xOf(end) - xOf(begin)];
-    const label = task.name.replace(/^[^[]*\[|\]$|"| /g, "");
+    const keys = taskKeys(task);
+    const label = [keys.join(", "), keys[0]].find((text) => text.length * 7.2 < length);
     const cell = cells.get(task.start[0]);
-    return svg("g", { class: `task ${cellClasses(cell)}`, style: hueStyle(taskGroup(task)) },
+    return svg("g", { class: `task ${cellClasses(cell)}`, style: hueStyle(groups.indexOf(keys[0])) },
       svg("title", {}, `${task.name} = ${cell?.text ?? begin}`), svg("rect", { x, y: y + 2, width: length, height: rowHeight - 4, rx: 3 }),
-      label.length * 6.5 < length && svg("text", { x: x + length / 2, y: y + rowHeight / 2, "font-size": 11 }, label));
+      label && svg("text", { x: x + length / 2, y: y + rowHeight / 2 }, label));
   };
-  const [sample] = data.picture.lanes.flatMap((lane) => lane.tasks).filter(arrayOfTask);
+  const sample = allTasks.find(arrayOfTask);
   const perUnit = sample ? arrayOfTask(sample).denominator * Math.abs(sample.start[1]) : 1;
   const power = 10 ** Math.floor(Math.log10(Math.max(1, (latest - earliest) / perUnit / 10)));
   const stride = perUnit * power * ([1, 2, 5].find((times) => times * power * perUnit * 12 >= latest - earliest) ?? 10);
@@ -203,7 +211,7 @@ function drawTasks({ cells }) {
   return [svg("svg", { viewBox: `0 0 ${width} ${tops.at(-1) + 22}`, "font-size": 12, role: "img", "aria-label": "the tasks" },
     data.picture.lanes.map(({ name }, at) => [
       svg("rect", { class: "lane", x: left, y: tops[at], width: xOf(latest) - left, height: rowCounts[at] * rowHeight }),
-      svg("text", { class: "label right", x: left - 8, y: (tops[at] + tops[at + 1] - gap) / 2 }, clipped(name, 16))]),
+      svg("text", { class: "label right", x: left - 8, y: (tops[at] + tops[at + 1] - gap) / 2 }, clipped(name, 20))]),
     ticks.map((time) => [svg("line", { class: "tick", x1: xOf(time), x2: xOf(time), y2: tops.at(-1) }),
       svg("text", { class: "label", x: xOf(time), y: tops.at(-1) + 10 }, String(time / perUnit))]),
     lanes.map((tasks, at) => tasks.map(bar(tops[at]))))];
@@ -217,5 +225,10 @@ function showPicture(moment) {
   const shown = isSolution && data.solution.shown;
   part("picture-title").textContent = isSolution ? "Solution" : data.hasMoves ? "State" : "Values so far";
   part("picture").replaceChildren();
-  filled(part("picture"), {}, [draw(moment), shown && html("details", {}, html("summary", {}, "As the spec shows it"), html("pre", {}, shown))]);
+  const report = moment.position === 0 && data.summary.split("\n").slice(1).join("\n");
+  filled(part("picture"), {}, [
+    draw(moment),
+    report && html("pre", { class: "report" }, report),
+    shown && html("details", {}, html("summary", {}, "As the spec shows it"), html("pre", {}, shown)),
+  ]);
 }

@@ -67,7 +67,7 @@ window.addEventListener("resize", () => goTo(position));
 const method = data.search.plain ? "plain backtracking" : data.hasMoves ? "" : "backtracking with propagation";
 document.documentElement.classList.toggle("dark", matchMedia("(prefers-color-scheme: dark)").matches);
 document.title = part("title").textContent = data.sources[0].name.split("/").at(-1);
-part("summary").textContent = data.summary;
+part("summary").textContent = data.summary.split("\n")[0];
 part("tree-title").textContent = method ? `Search tree: ${method}` : "Search tree";
 part("note").textContent = data.search.cut ? `The search is long, so it is cut after ${steps.length} steps.` : "The whole search is shown.";
 part("position").max = steps.length;

@@ -1,6 +1,11 @@
 // The search tree so far. Each level has room for only so many nodes, so older subtrees are folded.
 
-const TREE = { column: data.hasMoves ? 54 : 38, row: 40, gutter: data.hasMoves ? 10 : 120, mostLevels: 150 };
+const TREE = {
+  column: data.hasMoves ? 54 : 38,
+  row: 40,
+  gutter: 16 + 6.6 * Math.min(24, Object.values(names).reduce((most, name) => Math.max(most, name.length), 0)),
+  mostLevels: 150,
+};
 
 /** @typedef {{node: TreeNode, slot: number, parentSlot: number, children: TreeNode[], folded: boolean}} Spot */
 
@@ -65,7 +70,7 @@ function showTree(moment, goTo) {
     return element;
   };
   const variable = ({ step }, depth) => step.kind === "choice" &&
-    svg("text", { class: "label right", x: TREE.gutter - 8, y: yOf(depth) }, clipped(names[step.subject[0]], 17));
+    svg("text", { class: "label right", x: TREE.gutter - 8, y: yOf(depth) }, clipped(names[step.subject[0]], 24));
   const each = (draw) => levels.map((level, depth) => level.map((spot) => draw(spot, depth)));
   panel.replaceChildren(svg("svg", { width: xOf(room), height: yOf(levels.length), role: "img", "aria-label": "the search tree" },
     each(branch), each(box), path.map(variable)));

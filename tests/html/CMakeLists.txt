@@ -1,0 +1,1 @@
+btlang_python_tests()
