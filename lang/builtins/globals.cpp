@@ -32,12 +32,15 @@ class Operands {
 
   void add_positions(const Value& values, const Value& keyed) {
     const Value keys = need_collection(keyed).keys();
-    for (const Value value : need_flat(values)) terms_.push_back(key_position(*algebra_, keys, value, traits_));
+    for (const Value value : need_flat(values))
+      terms_.push_back(key_position(*algebra_, keys, value, traits_));
   }
 
   void add_condition(const Value& value) { terms_.push_back(algebra_->two_way_condition(value, traits_)); }
 
-  Value finish(Op op, std::span<const Int> numbers = {}) { return algebra_->global(op, terms_, numbers, traits_); }
+  Value finish(Op op, std::span<const Int> numbers = {}) {
+    return algebra_->global(op, terms_, numbers, traits_);
+  }
   Value fail() { return algebra_->make_condition(Terms::kFalse, traits_); }
 
  private:
@@ -45,12 +48,6 @@ class Operands {
   std::vector<Term> terms_;
   Traits traits_;
 };
-
-// The constant's code among the values, unless none of them says what their type is.
-std::optional<Int> code_among(const Arguments& arguments, const Coding& coding, const Value& constant) {
-  const bool untyped = coding == Coding{} && std::ranges::all_of(items_of(arguments[0]), is_never_defined);
-  return untyped ? std::nullopt : arguments.algebra.constant_code(constant, coding);
-}
 
 Value alldifferent(const Arguments& arguments) {
   Operands operands(arguments);
@@ -61,7 +58,7 @@ Value alldifferent(const Arguments& arguments) {
       throw_wrong_kind("a list for `except`", arguments[1], "write `except = [0]`");
     }
     for (const Value& value : items_of(arguments[1])) {
-      if (const auto code = code_among(arguments, coding, value)) exempt.push_back(*code);
+      if (const auto code = arguments.algebra.constant_code(value, coding)) exempt.push_back(*code);
     }
   }
   return operands.finish(Op::AllDifferent, Domain::of_values(exempt).values());
@@ -91,12 +88,14 @@ Value regular(const Arguments& arguments) {
   std::vector<Int> rows;
   for (std::size_t at = 0; at < transitions.size(); ++at) {
     const Value key = transitions.keys().at(at);
-    if (!key.is(Kind::List) || key.size() != 2) throw_wrong_kind("`(state, value)` as a key of `transitions`", key);
-    if (const auto code = code_among(arguments, coding, key.at(1))) {
+    if (!key.is(Kind::List) || key.size() != 2)
+      throw_wrong_kind("`(state, value)` as a key of `transitions`", key);
+    if (const auto code = arguments.algebra.constant_code(key.at(1), coding)) {
       rows.insert(rows.end(), {state(key.at(0)), *code, state(transitions.at(at))});
     }
   }
-  if (!need_constant(arguments[3], "`accepting`").is(Kind::List)) throw_wrong_kind("a list of accepting states", arguments[3]);
+  if (!need_constant(arguments[3], "`accepting`").is(Kind::List))
+    throw_wrong_kind("a list of accepting states", arguments[3]);
   std::vector<Int> numbers{arguments.algebra.builder().constants(ConstantTable(std::move(rows))).id, start};
   for (Int position = 0; const Value name : states.list()) {
     if (arguments[3].position_of(name)) numbers.push_back(position);
@@ -131,15 +130,18 @@ const Value& need_edge(const Value& edge) {
 Value connected(const Arguments& arguments) {
   Operands operands(arguments);
   Int count = 0;
-  const Value nodes = map_leaves(need_collection(arguments[0]).is(Kind::String) ? arguments[0].values() : arguments[0], [&](const Value& on) {
-    operands.add_condition(on);
-    return Value::integer(count++);
-  });
+  const Value nodes =
+      map_leaves(need_collection(arguments[0]).is(Kind::String) ? arguments[0].values() : arguments[0],
+                 [&](const Value& on) {
+                   operands.add_condition(on);
+                   return Value::integer(count++);
+                 });
   std::vector<Int> ends;
   for (const Value& edge : items_of(need_sequence(need_constant(arguments[1], "`edges`")))) {
     for (const Value end : need_edge(edge)) {
       const auto node = Selector::find(nodes, end);
-      if (!node || !node->is_integer()) throw Error(fmt::format("the edge {} ends at {}, which is not a node", brief(edge), brief(end)));
+      if (!node || !node->is_integer())
+        throw Error(fmt::format("the edge {} ends at {}, which is not a node", brief(edge), brief(end)));
       ends.push_back(node->as_integer());
     }
   }
@@ -148,7 +150,9 @@ Value connected(const Arguments& arguments) {
 
 Value single_loop(const Arguments& arguments) {
   const Value& used = arguments[0];
-  if (!used.is(Kind::Map)) throw_wrong_kind("a map from edges `(a, b)` to conditions", used, "declare it as `var used[edges] in bool`");
+  if (!used.is(Kind::Map))
+    throw_wrong_kind("a map from edges `(a, b)` to conditions", used,
+                     "declare it as `var used[edges] in bool`");
   Operands operands(arguments);
   DistinctValues nodes;
   std::vector<Int> ends;

@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
 #include "lang/eval/alphabets.hpp"
@@ -102,6 +103,13 @@ class Algebra {
     Term at_most;
   };
 
+  // A table of the Model, made from these rows for columns in these codings.
+  struct KnownTable {
+    Value rows;  // Held, so that no other takes their identity.
+    std::vector<Coding> codings;
+    TableId table;
+  };
+
   // These build a sum in addends_, over one denominator.
   void start_sum();
   void add_to_sum(Int sign, const Value& value, Traits& traits);
@@ -124,12 +132,14 @@ class Algebra {
   Term is_multiple(Term term, Int factor);
   Term in_range(const Value& item, IntRange range, Traits& traits);
   Term in_text(const Value& item, const Value& text, Traits& traits);
+  std::vector<Int> table_cells(std::span<const Value> items, const Value& rows, Traits& traits);
   Term in_table(const Value& tuple, const Value& rows, Traits& traits);
 
   TermBuilder builder_;
   Alphabets* alphabets_;
   ForeignString on_foreign_string_;
   Term first_global_{UINT32_MAX};
+  std::unordered_multimap<const void*, KnownTable> known_tables_;
   std::vector<Addend> addends_;
   Wide offset_ = 0;
   Int denominator_ = 1;

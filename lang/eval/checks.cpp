@@ -7,7 +7,6 @@
 #include "lang/error.hpp"
 #include "lang/value/nesting.hpp"
 #include "lang/value/printing.hpp"
-#include "runtime/model/terms.hpp"
 
 namespace btlang {
 namespace {
@@ -33,8 +32,11 @@ void throw_wrong_kind(std::string_view expected, const Value& found, std::string
 
 void throw_not_a_number(const Value& found) {
   check_stray(found);
-  if (found.is(Kind::None)) throw_wrong_kind("a number", found, "none stands for an empty cell or a null: test for it with `== none`");
-  if (found.is(Kind::String)) throw_wrong_kind("a number", found, "`int(text)` reads a number, and `str(n)` writes one");
+  if (found.is(Kind::None))
+    throw_wrong_kind("a number", found,
+                     "none stands for an empty cell or a null: test for it with `== none`");
+  if (found.is(Kind::String))
+    throw_wrong_kind("a number", found, "`int(text)` reads a number, and `str(n)` writes one");
   throw_wrong_kind("a number", found);
 }
 
@@ -64,10 +66,11 @@ void throw_missing_key(const Value& collection, const Value& key) {
     throw Error(fmt::format("the index of a {} is a whole number, but this is {}", kind, describe(key)),
                 key.is_numeric() ? "`//` divides to a whole number" : "");
   }
-  throw Error(fmt::format("index {} is out of range for a {} of length {}", brief(key), kind, collection.size()),
-              key.as_integer() < 0 ? "an index does not count from the end: `last(xs)` is the last item"
-              : std::cmp_equal(key.as_integer(), collection.size()) ? "indices count from 0"
-                                                                    : "");
+  throw Error(
+      fmt::format("index {} is out of range for a {} of length {}", brief(key), kind, collection.size()),
+      key.as_integer() < 0 ? "an index does not count from the end: `last(xs)` is the last item"
+      : std::cmp_equal(key.as_integer(), collection.size()) ? "indices count from 0"
+                                                            : "");
 }
 
 bool has_type(const Value& value, Coding::Type type) {
@@ -80,9 +83,7 @@ bool has_type(const Value& value, Coding::Type type) {
   }
 }
 
-bool is_never_defined(const Value& value) {
-  return value.is(Kind::Symbol) && value.as_symbol().traits.defined == Terms::kFalse;
-}
+bool is_typeless(const Value& value) { return value.is(Kind::Symbol) && value.as_symbol().coding.typeless; }
 
 const Value& need_constant(const Value& value, std::string_view role) {
   for_each_symbol(value, [&](const Value& symbol) {
@@ -111,8 +112,9 @@ std::string_view need_string(const Value& value, std::string_view role) {
 
 const Value& need_collection(const Value& value) {
   if (value.is_collection() || value.is(Kind::String)) return value;
-  throw_wrong_kind("a list, a map or a string", value,
-                   value.is(Kind::Number) ? fmt::format("the numbers below it are `0..<{}`", brief(value)) : "");
+  throw_wrong_kind(
+      "a list, a map or a string", value,
+      value.is(Kind::Number) ? fmt::format("the numbers below it are `0..<{}`", brief(value)) : "");
 }
 
 const Value& need_sequence(const Value& value) {
@@ -125,7 +127,8 @@ const Value& need_key(const Value& value) {
     check_item_count(value.size());
     for (const Value part : value) need_key(part);
   } else if (!need_constant(value, "a key").is_numeric() && !value.is(Kind::String)) {
-    throw Error(fmt::format("a key is a number, a string or a list of keys, but this is {}", describe(value)));
+    throw Error(
+        fmt::format("a key is a number, a string or a list of keys, but this is {}", describe(value)));
   }
   return value;
 }
@@ -146,8 +149,9 @@ void need_aligned(const Value& first, const Value& second) {
                             second.size()));
   }
   if (first.is(Kind::Map) && second.is(Kind::Map) && first.keys() != second.keys()) {
-    throw Error(fmt::format("these maps must have the same keys in the same order, but one has {} and another {}",
-                            brief(first.keys()), brief(second.keys())));
+    throw Error(
+        fmt::format("these maps must have the same keys in the same order, but one has {} and another {}",
+                    brief(first.keys()), brief(second.keys())));
   }
 }
 
@@ -161,7 +165,8 @@ std::string nearest_string_hint(const Value& wanted, const Value& candidates, st
   if (wanted.is(Kind::String) && !candidates.as_range()) {
     std::vector<std::string> words;
     for (const Value candidate : candidates) words.push_back(to_text(candidate));
-    if (const auto near = nearest_word(wanted.as_string(), words)) return fmt::format("did you mean \"{}\"?", *near);
+    if (const auto near = nearest_word(wanted.as_string(), words))
+      return fmt::format("did you mean \"{}\"?", *near);
   }
   return fmt::format("{} {}", lead, brief(candidates));
 }

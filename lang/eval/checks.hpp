@@ -15,8 +15,7 @@ namespace btlang {
 [[noreturn]] void throw_missing_key(const Value& collection, const Value& key);
 
 bool has_type(const Value& value, Coding::Type type);
-// Such a value has no type of its own, and fits anywhere.
-bool is_never_defined(const Value& value);
+bool is_typeless(const Value& value);
 
 // `role` completes "... must be a constant".
 const Value& need_constant(const Value& value, std::string_view role);

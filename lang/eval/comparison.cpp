@@ -36,7 +36,8 @@ Value Algebra::compare(Operator op, const Value& left, const Value& right) {
 }
 
 Term Algebra::equal(const Value& left, const Value& right, Traits& traits) {
-  if (left.is_numeric() && right.is_numeric()) return TermBuilder::truth(left.as_number() == right.as_number());
+  if (left.is_numeric() && right.is_numeric())
+    return TermBuilder::truth(left.as_number() == right.as_number());
   if (is_number(left) && is_number(right)) {
     subtract(left, right, traits);
     return builder_.is_zero(addends_, offset_);
@@ -46,7 +47,7 @@ Term Algebra::equal(const Value& left, const Value& right, Traits& traits) {
   absorb(right, traits);
   if (left.is_collection() && left.kind() == right.kind()) return equal_collections(left, right, traits);
   if (left.is(Kind::None) || right.is(Kind::None)) return TermBuilder::truth(left.kind() == right.kind());
-  if (!is_never_defined(left) && !is_never_defined(right)) throw_incomparable(left, right);
+  if (!is_typeless(left) && !is_typeless(right)) throw_incomparable(left, right);
   return Terms::kFalse;
 }
 
@@ -85,7 +86,8 @@ Term Algebra::equal_collections(const Value& left, const Value& right, Traits& t
 
 Term Algebra::less(const Value& left, const Value& right, bool strict, Traits& traits) {
   if (left.is_numeric() && right.is_numeric()) {
-    return TermBuilder::truth(strict ? left.as_number() < right.as_number() : left.as_number() <= right.as_number());
+    return TermBuilder::truth(strict ? left.as_number() < right.as_number()
+                                     : left.as_number() <= right.as_number());
   }
   if (is_number(left) && is_number(right)) {
     subtract(left, right, traits);
@@ -97,12 +99,15 @@ Term Algebra::less(const Value& left, const Value& right, bool strict, Traits& t
     const Order both = order(left, right, traits);
     return strict ? both.less : both.at_most;
   }
+  if (is_typeless(left) || is_typeless(right)) return equal(left, right, traits);
   if (!is_string(left) || !is_string(right)) throw_incomparable(left, right);
   if (!left.is_constant() || !right.is_constant()) {
-    throw Error("variables over strings have no order", "they take `==`, `!=` and `in`; use numbers, or a map to numbers");
+    throw Error("variables over strings have no order",
+                "they take `==`, `!=` and `in`; use numbers, or a map to numbers");
   }
   if (left.stray_cause() != nullptr && right.stray_cause() != nullptr) throw_not_a_number(left);
-  return TermBuilder::truth(strict ? left.as_string() < right.as_string() : left.as_string() <= right.as_string());
+  return TermBuilder::truth(strict ? left.as_string() < right.as_string()
+                                   : left.as_string() <= right.as_string());
 }
 
 Algebra::Order Algebra::order(const Value& left, const Value& right, Traits& traits) {

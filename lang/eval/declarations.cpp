@@ -81,7 +81,7 @@ void Interpreter::declare_variables(const Node& statement, const Node& declarati
   domains.reserve(stated.size());
   for (const Value& domain : stated) domains.push_back(codes_of_domain(domain, shape.coding));
   shape.domain = union_of(domains);
-  // With no values at all, nothing says what the variables' type is.
+  shape.coding.typeless = shape.domain.empty();
   const Traits traits{.defined = TermBuilder::truth(!shape.domain.empty()), .variable = true};
   if (shape.size > 0 && std::ranges::any_of(domains, &Domain::empty) && !statement.is(Syntax::State)) {
     // A constraint fails just the call or branch, and is something that a conflict can name.

@@ -110,7 +110,7 @@ Term key_position(Algebra& algebra, const Value& keys, const Value& key, Traits&
     return algebra.builder().constant(static_cast<Int>(keys.position_of(key).value()));
   }
   algebra.absorb(key, traits);
-  if (keys.size() == 0 || is_never_defined(key)) return nowhere(traits);
+  if (keys.size() == 0 || is_typeless(key)) return nowhere(traits);
   if (!keys.as_range()) check_item_count(keys.size());
   if (key.is(Kind::Map)) throw_wrong_kind("a key", key);
   return key.is(Kind::List) ? of_tuple(algebra, keys, key, traits) : of_symbol(algebra, keys, key, traits);

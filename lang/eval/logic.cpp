@@ -19,8 +19,9 @@ std::string describe_shape(const Value& value) {
 }
 
 [[noreturn]] void throw_other_shape(const Value& first, const Value& other) {
-  throw Error(fmt::format("values that variables choose among must have one shape, but one is {} and another {}",
-                          describe_shape(first), describe_shape(other)));
+  throw Error(
+      fmt::format("values that variables choose among must have one shape, but one is {} and another {}",
+                  describe_shape(first), describe_shape(other)));
 }
 
 // The item of `part` that stands where item `position` of `first` does.
@@ -43,12 +44,14 @@ Value Algebra::negation(const Value& value) {
 Value Algebra::connect(Operator op, const Value& left, const Value& right) {
   Traits traits;
   if (op == Operator::Xor || op == Operator::Iff) {
-    const Term odd = builder_.odd_number_of(std::array{two_way_condition(left, traits), two_way_condition(right, traits)});
+    const Term odd =
+        builder_.odd_number_of(std::array{two_way_condition(left, traits), two_way_condition(right, traits)});
     return make_condition(op == Operator::Xor ? odd : builder_.negation(odd), traits);
   }
   const Term first = op == Operator::Implies ? condition(negation(left), traits) : condition(left, traits);
   const Term second = condition(right, traits);
-  return make_condition(op == Operator::And ? builder_.both(first, second) : builder_.either(first, second), traits);
+  return make_condition(op == Operator::And ? builder_.both(first, second) : builder_.either(first, second),
+                        traits);
 }
 
 Value Algebra::all_of(std::span<const Value> values) {
@@ -75,7 +78,9 @@ Value Algebra::choose(const Value& condition, const Value& then, const Value& ot
 }
 
 Value Algebra::pick(Term position, std::span<const Value> parts, const Traits& traits) {
-  if (parts.empty()) return Value::symbol({.traits = {.defined = Terms::kFalse, .variable = traits.variable}});
+  if (parts.empty())
+    return Value::symbol(
+        {.coding = {.typeless = true}, .traits = {.defined = Terms::kFalse, .variable = traits.variable}});
   const Value& first = parts[0];
   for (const Value& part : parts) {
     if (!first.is_collection() && !part.is_collection()) continue;
@@ -86,7 +91,8 @@ Value Algebra::pick(Term position, std::span<const Value> parts, const Traits& t
   std::vector<Value> picked(first.size());
   std::vector<Value> candidates(parts.size());
   for (std::size_t item = 0; item < picked.size(); ++item) {
-    for (std::size_t part = 0; part < parts.size(); ++part) candidates[part] = matching_item(first, parts[part], item);
+    for (std::size_t part = 0; part < parts.size(); ++part)
+      candidates[part] = matching_item(first, parts[part], item);
     picked[item] = pick(position, candidates, traits);
   }
   return shaped_like(first, std::move(picked));
@@ -115,7 +121,8 @@ Value Algebra::pick_single(Term position, std::span<const Value> parts, Traits t
   return make(chosen(items), coding, traits);
 }
 
-Value Algebra::global(Op op, std::span<const Term> operands, std::span<const Int> numbers, const Traits& traits) {
+Value Algebra::global(Op op, std::span<const Term> operands, std::span<const Int> numbers,
+                      const Traits& traits) {
   const Term term = builder_.global(op, operands, numbers);
   if (is_global(terms().op(term))) first_global_ = std::min(first_global_, term);
   return make_condition(term, traits);

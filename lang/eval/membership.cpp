@@ -13,6 +13,9 @@
 namespace btlang {
 namespace {
 
+// A table this long is encoded once, however many constraints use it.
+constexpr std::size_t kFewestKeptRows = 32;
+
 bool is_flat_list(const Value& value) {
   if (!value.is(Kind::List)) return false;
   for (const Value item : value) {
@@ -21,10 +24,11 @@ bool is_flat_list(const Value& value) {
   return true;
 }
 
-void check_row(const Value& tuple, const Value& row) {
-  if (row.is(Kind::List) && row.size() == tuple.size()) return;
-  throw Error(fmt::format("each row of this table must be a list of {} values, but one is {}", tuple.size(),
-                          brief(row)));
+void check_row(const Value& row, std::size_t size) {
+  if (row.is(Kind::List) && row.size() == size) return;
+  throw Error(
+      fmt::format("each row of this table must be a list of {} values, but one is {}", size, brief(row)),
+      row.is(Kind::String) ? "`values(word)` gives the letters of a word" : "");
 }
 
 }  // namespace
@@ -38,7 +42,7 @@ Term Algebra::member(const Value& item, const Value& collection, Traits& traits)
   }
   absorb(item, traits);
   absorb(collection, traits);
-  if (collection.size() == 0 || is_never_defined(item)) return Terms::kFalse;
+  if (collection.size() == 0 || is_typeless(item)) return Terms::kFalse;
   if (const auto range = collection.as_range();
       range && !item.is_collection() && !has_type(item, Coding::Type::String)) {
     return in_range(item, *range, traits);
@@ -95,7 +99,7 @@ Term Algebra::in_text(const Value& item, const Value& text, Traits& traits) {
   if (item.is(Kind::String)) return TermBuilder::truth(occurs(item));
   if (item.is(Kind::None)) return Terms::kFalse;
   absorb(item, traits);
-  if (is_never_defined(item)) return Terms::kFalse;
+  if (is_typeless(item)) return Terms::kFalse;
   if (!has_type(item, Coding::Type::String)) throw_incomparable(item, text);
   const Symbol symbol = item.as_symbol();
   const Value& strings = symbol.coding.alphabet->strings;
@@ -107,17 +111,11 @@ Term Algebra::in_text(const Value& item, const Value& text, Traits& traits) {
   return builder_.member(symbol.term, Domain::of_values(codes));
 }
 
-// The tuple's constants choose the rows, and its symbols are the table's columns.
-Term Algebra::in_table(const Value& tuple, const Value& rows, Traits& traits) {
-  const std::vector<Value> items = items_of(tuple);
-  std::vector<Term> columns;
-  for (const Value& item : items) {
-    if (is_never_defined(item)) return Terms::kFalse;
-    if (item.is(Kind::Symbol)) columns.push_back(item.as_symbol().term);
-  }
+// The constants among the items choose the rows, and the symbols are the table's columns.
+std::vector<Int> Algebra::table_cells(std::span<const Value> items, const Value& rows, Traits& traits) {
   std::vector<Int> cells;
   for (const Value row : rows) {
-    check_row(tuple, row);
+    check_row(row, items.size());
     const std::size_t start = cells.size();
     bool possible = true;
     for (std::size_t at = 0; at < items.size(); ++at) {
@@ -131,8 +129,27 @@ Term Algebra::in_table(const Value& tuple, const Value& rows, Traits& traits) {
     }
     if (!possible) cells.resize(start);
   }
-  if (columns.size() == 1) return builder_.member(columns[0], Domain::of_values(cells));
-  return builder_.table(columns, builder_.constants(ConstantTable(std::move(cells))));
+  return cells;
+}
+
+Term Algebra::in_table(const Value& tuple, const Value& rows, Traits& traits) {
+  const std::vector<Value> items = items_of(tuple);
+  std::vector<Term> columns;
+  std::vector<Coding> codings;
+  for_each_symbol(tuple, [&](const Value& item) {
+    columns.push_back(item.as_symbol().term);
+    codings.push_back(item.as_symbol().coding);
+  });
+  if (columns.size() == 1)
+    return builder_.member(columns[0], Domain::of_values(table_cells(items, rows, traits)));
+  const bool worth_keeping = columns.size() == items.size() && rows.size() >= kFewestKeptRows;
+  for (auto [known, end] = known_tables_.equal_range(rows.identity()); worth_keeping && known != end;
+       ++known) {
+    if (known->second.codings == codings) return builder_.table(columns, known->second.table);
+  }
+  const TableId table = builder_.constants(ConstantTable(table_cells(items, rows, traits)));
+  if (worth_keeping) known_tables_.emplace(rows.identity(), KnownTable{rows, std::move(codings), table});
+  return builder_.table(columns, table);
 }
 
 }  // namespace btlang

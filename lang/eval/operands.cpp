@@ -14,9 +14,10 @@ constexpr Coding kBoolCoding{.type = Coding::Type::Bool};
 
 void refuse_helped(const Traits& traits) {
   if (!traits.helped) return;
-  throw Error("a call that declares `aux` can only be required to hold",
-              "it cannot stand under `not`, `<=>` or `xor`, left of `=>`, as a filter or an `if` condition, or be "
-              "counted as 0 or 1");
+  throw Error(
+      "a call that declares `aux` can only be required to hold",
+      "it cannot stand under `not`, `<=>` or `xor`, left of `=>`, as a filter or an `if` condition, or be "
+      "counted as 0 or 1");
 }
 
 }  // namespace
@@ -45,7 +46,7 @@ void Algebra::absorb(const Value& value, Traits& traits) {
 
 Term Algebra::condition(const Value& value, Traits& traits) {
   if (value.is(Kind::Bool)) return TermBuilder::truth(value.as_bool());
-  if (!has_type(value, Coding::Type::Bool) && !is_never_defined(value)) throw_not_a_condition(value);
+  if (!has_type(value, Coding::Type::Bool) && !is_typeless(value)) throw_not_a_condition(value);
   Symbol symbol = value.as_symbol();
   const bool undefined = std::exchange(symbol.traits.defined, Terms::kTrue) == Terms::kFalse;
   merge(symbol.traits, traits);
@@ -58,7 +59,8 @@ Term Algebra::two_way_condition(const Value& value, Traits& traits) {
 }
 
 Scaled Algebra::number(const Value& value, Traits& traits) {
-  if (value.is_numeric()) return {builder_.constant(value.as_number().numerator()), value.as_number().denominator()};
+  if (value.is_numeric())
+    return {builder_.constant(value.as_number().numerator()), value.as_number().denominator()};
   if (!value.is(Kind::Symbol)) throw_not_a_number(value);
   const Symbol symbol = value.as_symbol();
   if (symbol.coding.type == Coding::Type::String) throw_not_a_number(value);
@@ -89,7 +91,8 @@ Term Algebra::recode(const Symbol& symbol, const Alphabet& alphabet) {
     unchanged = unchanged && position == codes.size();
     codes.push_back(position ? static_cast<Int>(*position) : -1);
   }
-  return unchanged ? symbol.term : builder_.lookup(symbol.term, builder_.constants(ConstantTable(std::move(codes))));
+  return unchanged ? symbol.term
+                   : builder_.lookup(symbol.term, builder_.constants(ConstantTable(std::move(codes))));
 }
 
 Term Algebra::encode(const Value& value, const Coding& coding, Traits& traits) {
@@ -101,20 +104,20 @@ Term Algebra::encode(const Value& value, const Coding& coding, Traits& traits) {
     require(is_multiple(term, surplus), traits);
     return surplus == 1 ? term : builder_.quotient(term, builder_.constant(surplus));
   }
-  if (!has_type(value, Coding::Type::String) && !is_never_defined(value)) throw_wrong_kind("a string", value);
+  if (!has_type(value, Coding::Type::String) && !is_typeless(value)) throw_wrong_kind("a string", value);
   Term code = builder_.constant(-1);
   if (value.is(Kind::String)) {
     code = builder_.constant(constant_code(value, coding).value_or(-1));
   } else {
     merge(value.as_symbol().traits, traits);
-    if (!is_never_defined(value)) code = recode(value.as_symbol(), *coding.alphabet);
+    if (!is_typeless(value)) code = recode(value.as_symbol(), *coding.alphabet);
   }
   require(builder_.less_equal(builder_.constant(0), code), traits);
   return code;
 }
 
 std::optional<Int> Algebra::constant_code(const Value& constant, const Coding& coding) {
-  if (constant.is(Kind::None)) return std::nullopt;
+  if (constant.is(Kind::None) || coding.typeless) return std::nullopt;
   const bool is_string = coding.type == Coding::Type::String;
   if (is_string ? !constant.is(Kind::String) : !constant.is_numeric()) {
     throw_incomparable(Value::symbol({.coding = coding, .traits = {.variable = true}}), constant);
@@ -125,13 +128,15 @@ std::optional<Int> Algebra::constant_code(const Value& constant, const Coding& c
 }
 
 Coding Algebra::common_coding(std::span<const Value> values) {
-  const auto typed = std::ranges::find_if_not(values, is_never_defined);
-  if (typed != values.end() && has_type(*typed, Coding::Type::String)) return common_alphabet(values);
-  Coding coding = typed == values.end() ? Coding{} : kBoolCoding;
+  const auto typed = std::ranges::find_if_not(values, is_typeless);
+  if (typed == values.end()) return {.typeless = true};
+  if (has_type(*typed, Coding::Type::String)) return common_alphabet(values);
+  Coding coding = kBoolCoding;
   for (const Value& value : values) {
-    if (is_never_defined(value) || has_type(value, Coding::Type::Bool)) continue;
+    if (is_typeless(value) || has_type(value, Coding::Type::Bool)) continue;
     if (!has_type(value, Coding::Type::Number)) throw_not_a_number(value);
-    const Int own = value.is(Kind::Symbol) ? value.as_symbol().coding.denominator : value.as_number().denominator();
+    const Int own =
+        value.is(Kind::Symbol) ? value.as_symbol().coding.denominator : value.as_number().denominator();
     coding = {.denominator = common_denominator(coding.denominator, own)};
   }
   return coding;
@@ -140,7 +145,7 @@ Coding Algebra::common_coding(std::span<const Value> values) {
 Coding Algebra::common_alphabet(std::span<const Value> values) {
   std::vector<const Alphabet*> used;
   for (const Value& value : values) {
-    if (is_never_defined(value)) continue;
+    if (is_typeless(value)) continue;
     if (!has_type(value, Coding::Type::String)) throw_wrong_kind("a string like the other items", value);
     const Alphabet* alphabet = value.is(Kind::Symbol) ? value.as_symbol().coding.alphabet : nullptr;
     if (alphabet != nullptr && std::ranges::find(used, alphabet) == used.end()) used.push_back(alphabet);
@@ -215,7 +220,9 @@ Value Algebra::without_traits(const Value& value, Traits& traits) {
   if (plain) return value;
   return map_symbols(value, [&](const Value& each) {
     const Symbol symbol = each.as_symbol();
-    return is_never_defined(each) && !symbol.traits.helped ? each : Value::symbol({symbol.term, symbol.coding, {.variable = true}});
+    return Value::symbol({symbol.term,
+                          symbol.coding,
+                          {.defined = TermBuilder::truth(!symbol.coding.typeless), .variable = true}});
   });
 }
 

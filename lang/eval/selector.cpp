@@ -70,15 +70,19 @@ void regroup(const Value& collection, std::vector<Subscript>& keys) {
   }
 }
 
-[[noreturn]] void throw_ragged(const Value& first, const Value& other) {
-  const bool keyed = first.is(Kind::Map) || other.is(Kind::Map);
+[[noreturn]] void throw_ragged(const Value& first, const Value& other, const Value& key) {
+  if (first.is(Kind::Map) || other.is(Kind::Map)) {
+    throw Error(fmt::format(
+        "rows that a variable indexes must have the same keys, but the first has {} and row {} has {}",
+        brief(first.keys()), brief(key), brief(other.keys())));
+  }
+  const std::string line = other.is(Kind::String) && key.is_integer()
+                               ? fmt::format(" (line {} of the text)", key.as_integer() + 1)
+                               : "";
   throw Error(
-      keyed
-          ? fmt::format("rows that a variable indexes must have the same keys, but one has {} and another {}",
-                        brief(first.keys()), brief(other.keys()))
-          : fmt::format("rows that a variable indexes must be equally long, but the first has length {} and "
-                        "{} has length {}",
-                        first.size(), brief(other), other.size()));
+      fmt::format("rows that a variable indexes must be equally long, but the first has length {} and row "
+                  "{}{} has length {}",
+                  first.size(), brief(key), line, other.size()));
 }
 
 std::size_t slice_end(const Value& end, std::size_t otherwise, const Value& collection) {
@@ -106,7 +110,7 @@ std::optional<Value> Selector::find(const Value& collection, const Value& key) {
 Value Selector::select(const Value& collection, std::span<const Subscript> keys, const Leaf& leaf) {
   Value part = collection;
   for (std::vector<Subscript> left(keys.begin(), keys.end()); !left.empty(); left.erase(left.begin())) {
-    if (is_never_defined(part)) break;
+    if (is_typeless(part)) break;
     check_indexable(part);
     regroup(part, left);
     if (left[0].slice_end) return slice(part, left);
@@ -129,7 +133,7 @@ Value Selector::get(const Value& collection, const Value& key, const Value& fall
   const Value found = select(collection, keys, [](const Value&) { return Value::boolean(true); });
   const Value item = select(collection, keys);
   missing_is_fine_ = false;
-  return algebra_->with_traits(is_never_defined(found) ? fallback : algebra_->choose(found, item, fallback),
+  return algebra_->with_traits(is_typeless(found) ? fallback : algebra_->choose(found, item, fallback),
                                traits);
 }
 
@@ -173,7 +177,7 @@ Value Selector::select_by_variables(const Value& collection, std::vector<Subscri
     if (part.size() == 0) {
       for (const Subscript& key : keys) algebra_->absorb(key.value, traits);
       std::vector<Value> none;
-      gather(collection, steps, none);  // For its check that the other parts are empty too.
+      gather(collection, {}, steps, none);  // For its check that the other parts are empty too.
       return algebra_->pick(position, none, traits);
     }
     position = builder.plus(builder.affine(checked(part.size()), position), here);
@@ -183,7 +187,7 @@ Value Selector::select_by_variables(const Value& collection, std::vector<Subscri
     return algebra_->make(builder.lookup(position, table->table), table->coding, traits);
   }
   std::vector<Value> candidates;
-  gather(collection, steps, candidates);
+  gather(collection, {}, steps, candidates);
   if (leaf || !keys.empty()) {
     for (Value& candidate : candidates) candidate = select(candidate, keys, leaf);
   }
@@ -201,18 +205,19 @@ Term Selector::position_of(const Step& step, Traits& traits) {
   return position;
 }
 
-void Selector::gather(const Value& part, std::span<const Step> steps, std::vector<Value>& candidates) {
+void Selector::gather(const Value& part, const Value& part_key, std::span<const Step> steps,
+                      std::vector<Value>& candidates) {
   if (steps.empty()) return candidates.push_back(part);
   const auto& [key, first] = steps[0];
-  if (key.is_constant()) return gather(descend(part, key), steps.subspan(1), candidates);
+  if (key.is_constant()) return gather(descend(part, key), part_key, steps.subspan(1), candidates);
   check_indexable(part);
-  if (part.size() != first.size()) throw_ragged(first, part);
+  if (part.size() != first.size()) throw_ragged(first, part, part_key);
   check_item_count(Wide{candidates.size()} + part.size());
   const bool same_keys = part.keys() == first.keys();
   for (std::size_t at = 0; at < part.size(); ++at) {
     const auto item = same_keys ? part.at(at) : find_directly(part, first.keys().at(at));
-    if (!item) throw_ragged(first, part);
-    gather(*item, steps.subspan(1), candidates);
+    if (!item) throw_ragged(first, part, part_key);
+    gather(*item, steps.size() > 1 ? first.keys().at(at) : Value(), steps.subspan(1), candidates);
   }
 }
 
@@ -230,18 +235,18 @@ std::optional<ConstantColumn> Selector::table_of(const Value& collection, std::s
   auto column = steps.size() == 2 ? text_table(collection, steps[1]) : std::nullopt;
   if (!column) {
     std::vector<Value> constants;
-    gather(collection, steps, constants);
+    gather(collection, {}, steps, constants);
     column = algebra_->constant_column(constants);
   }
   tables_.emplace(name, CachedTable{collection, *column});
   return column;
 }
 
-// Rows of ASCII text become a table as they are, a byte for each cell.
+// Equally long rows of ASCII text become a table as they are, a byte for each cell.
 std::optional<ConstantColumn> Selector::text_table(const Value& rows, const Step& columns) {
   for (const Value row : rows) {
-    if (!row.is(Kind::String) || row.size() != row.as_string().size()) return std::nullopt;
-    if (row.size() != columns.first_part.size()) throw_ragged(columns.first_part, row);
+    const std::size_t width = columns.first_part.size();
+    if (!row.is(Kind::String) || row.size() != width || row.as_string().size() != width) return std::nullopt;
   }
   check_text_size(Wide{rows.size()} * columns.first_part.size());
   std::vector<std::uint8_t> bytes;

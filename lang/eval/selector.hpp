@@ -50,7 +50,8 @@ class Selector {
   Term position_of(const Step& step, Traits& traits);
   std::optional<ConstantColumn> table_of(const Value& collection, std::span<const Step> steps);
   std::optional<ConstantColumn> text_table(const Value& rows, const Step& columns);
-  static void gather(const Value& part, std::span<const Step> steps, std::vector<Value>& candidates);
+  static void gather(const Value& part, const Value& part_key, std::span<const Step> steps,
+                     std::vector<Value>& candidates);
 
   Algebra* algebra_;
   PartialKey on_partial_key_;

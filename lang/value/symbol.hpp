@@ -18,6 +18,9 @@ struct Coding {
   Type type = Type::Number;
   Int denominator = 1;                 // A number is its code over this.
   const Alphabet* alphabet = nullptr;  // A string's code is its position here.
+  // There are no values to tell the type by, as for an item of an empty list. It is undefined, and fits
+  // anywhere.
+  bool typeless = false;
 
   [[nodiscard]] Value decode(Int code) const;
   // Nothing if no code stands for the constant. Bools and the numbers 0 and 1 stand for each other.

@@ -17,6 +17,7 @@ namespace {
 
 constexpr std::uint8_t kVariableFlag = 1;
 constexpr std::uint8_t kHelpedFlag = 2;
+constexpr std::uint8_t kTypelessFlag = 4;
 // Up to here, looking at each item is as quick as hashing.
 constexpr std::size_t kLongestScannedList = 8;
 
@@ -224,8 +225,8 @@ Value Value::symbol(const Symbol& symbol) {
   Value value(Form::Symbol, scale, symbol.traits.defined.id);
   value.data_.small = symbol.term.id;
   value.data_.type = coding.type;
-  value.data_.flags =
-      (symbol.traits.variable ? kVariableFlag : 0U) | (symbol.traits.helped ? kHelpedFlag : 0U);
+  value.data_.flags = (symbol.traits.variable ? kVariableFlag : 0U) |
+                      (symbol.traits.helped ? kHelpedFlag : 0U) | (coding.typeless ? kTypelessFlag : 0U);
   return value;
 }
 
@@ -234,7 +235,8 @@ Symbol Value::as_symbol() const {
   return {.term = {data_.small},
           .coding = {.type = data_.type,
                      .denominator = is_string ? 1 : data_.words[0],
-                     .alphabet = is_string ? std::bit_cast<const Alphabet*>(data_.words[0]) : nullptr},
+                     .alphabet = is_string ? std::bit_cast<const Alphabet*>(data_.words[0]) : nullptr,
+                     .typeless = (data_.flags & kTypelessFlag) != 0},
           .traits = {.defined = {static_cast<std::uint32_t>(data_.words[1])},
                      .variable = (data_.flags & kVariableFlag) != 0,
                      .helped = (data_.flags & kHelpedFlag) != 0}};
