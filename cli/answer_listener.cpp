@@ -6,6 +6,17 @@
 #include "runtime/model/evaluator.hpp"
 
 namespace btlang::cli {
+namespace {
+
+// Progress does not say which of several objectives its codes belong to.
+bool objectives_share_a_scale(const Spec& spec) {
+  for (std::size_t position = 1; position < spec.model().objectives.size(); ++position) {
+    if (spec.objective_value(position, 1) != spec.objective_value(0, 1)) return false;
+  }
+  return true;
+}
+
+}  // namespace
 
 void AnswerListener::solution(const Solution& solution) {
   session_->guarded([&] {
@@ -32,8 +43,10 @@ std::string AnswerListener::progress_line(const Progress& progress) const {
   const Statistics& work = progress.statistics;
   std::string line = work.states > 0 ? counted(work.states, "state") : counted(work.nodes, "node");
   if (progress.count > 0 && !progress.best) line += ", " + counted(progress.count, "solution");
-  if (progress.best) line += ", best " + spec.objective_value(0, *progress.best).text();
-  if (progress.bound) line += ", bound " + spec.objective_value(0, *progress.bound).text();
+  if (progress.best && objectives_share_a_scale(spec))
+    line += ", best " + spec.objective_value(0, *progress.best).text();
+  if (progress.bound && objectives_share_a_scale(spec))
+    line += ", bound " + spec.objective_value(0, *progress.bound).text();
   if (progress.share_done) line += fmt::format(", about {:.1f}% done", 100 * *progress.share_done);
   return line;
 }

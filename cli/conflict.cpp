@@ -43,8 +43,14 @@ std::optional<ConflictReport> find_conflict(const Session& session) {
   const Spec& spec = session.spec();
   const Model& model = spec.model();
   if (model.state_space) return conflict_at_start(model);
-  const Conflict conflict =
-      explain(model, model.stated_clues(), request, options.explain ? Effort::Minimal : Effort::Quick);
+  Conflict conflict;
+  try {
+    conflict =
+        explain(model, model.stated_clues(), request, options.explain ? Effort::Minimal : Effort::Quick);
+  } catch (const std::bad_alloc&) {  // That there is no solution is still proved.
+    session.console().say("note: the memory limit was reached before a conflict was found");
+    return std::nullopt;
+  }
   if (!options.explain && conflict.constraints.size() + conflict.clues.size() > kMostMembersUnasked) {
     session.console().say("note: --explain looks for a small set of constraints that cannot all hold");
     return std::nullopt;

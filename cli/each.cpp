@@ -38,7 +38,7 @@ class PuzzleRun {
         console_(&session.console()),
         job_(session),
         lines_(*session.options().each, &session.stop()),
-        reader_(job_.format) {}
+        reader_(job_.given.format) {}
 
   Tally run() {
     const unsigned threads = session_->request().threads;

@@ -3,8 +3,8 @@
 #include <random>
 
 #include "cli/jobs.hpp"
+#include "cli/open_given.hpp"
 #include "cli/print/json_format.hpp"
-#include "lang/data/data.hpp"
 #include "runtime/generate/generate.hpp"
 
 namespace btlang::cli {
@@ -27,18 +27,17 @@ std::string why_not_all(Generated outcome, const Given& given, std::uint64_t mad
 ExitCode generate_puzzles(Session& session) {
   const Options& options = session.options();
   const Model& model = session.spec().model();
-  const std::size_t given = session.open_given("--generate");
-  const PuzzleFormat format = puzzle_format(model, session.spec().given_array(given));
+  const OpenGiven given(session, "--generate");
   Request request = session.request();
   // Someone who asks again wants new puzzles.
   if (!options.seed) request.seed = std::random_device()();
   Console& console = session.console();
   std::uint64_t made = 0;
   const Generated outcome =
-      generate(model, given, *options.generate, request, [&](std::span<const Clue> clues) {
+      generate(model, given.position, *options.generate, request, [&](std::span<const Clue> clues) {
         session.guarded([&] {
           std::string line;
-          format.write_puzzle(clues, line);
+          given.format.write_puzzle(clues, line);
           if (options.format == FormatKind::Json) {
             append_json(record({{"puzzle", Value::string(line)}}), console.out());
           } else {
@@ -59,7 +58,7 @@ ExitCode generate_puzzles(Session& session) {
     session.say_why_stopped(/*out_of_memory=*/!session.stop().raised(), " and " + counted(made, "puzzle"));
     return ExitCode::Stopped;
   }
-  console.say(why_not_all(outcome, model.givens[given], made));
+  console.say(why_not_all(outcome, model.givens[given.position], made));
   return ExitCode::GoalNotMet;
 }
 

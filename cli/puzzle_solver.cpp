@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "cli/print/json_format.hpp"
-#include "lang/data/data.hpp"
 
 namespace btlang::cli {
 
@@ -18,9 +17,7 @@ void Tally::add(const Tally& more) {
 
 PuzzleJob::PuzzleJob(const Session& session)
     : spec(&session.spec()),
-      given(session.open_given("--each")),
-      format(puzzle_format(spec->model(), spec->given_array(given))),
-      other_clues(session.clues_beside(given)),
+      given(session, "--each"),
       request(session.request()),
       is_json(session.options().format == FormatKind::Json) {
   if (request.goal == Goal::All) request.goal = Goal::One;
@@ -52,8 +49,8 @@ Tally PuzzleSolver::solve(const PuzzleBatch& batch, std::string& out) {
 Answer PuzzleSolver::solve(std::span<const Clue> clues) {
   solution_.clear();
   if (job_->request.stop->raised()) return {};
-  if (!job_->other_clues.empty()) {
-    clues_ = job_->other_clues;
+  if (!job_->given.other_clues.empty()) {
+    clues_ = job_->given.other_clues;
     clues_.insert(clues_.end(), clues.begin(), clues.end());
     clues = clues_;
   }
@@ -63,7 +60,7 @@ Answer PuzzleSolver::solve(std::span<const Clue> clues) {
 void PuzzleSolver::solution(const Solution& solution) {
   if (job_->request.goal != Goal::One) return;
   if (!job_->is_json) {
-    job_->format.write_solution(solution.values, solution_);
+    job_->given.format.write_solution(solution.values, solution_);
   } else if (job_->json_template) {
     job_->json_template->write(solution.values, solution_);
   } else {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/open_given.hpp"
 #include "cli/print/solution_template.hpp"
 #include "cli/session.hpp"
 #include "lang/data/puzzle_reader.hpp"
@@ -27,9 +28,7 @@ struct PuzzleJob {
   explicit PuzzleJob(const Session& session);
 
   const Spec* spec;
-  std::size_t given;
-  PuzzleFormat format;
-  std::vector<Clue> other_clues;  // Those of the spec's other givens.
+  OpenGiven given;
   Request request;
   bool is_json;
   std::optional<SolutionTemplate> json_template;

@@ -102,44 +102,21 @@ void Session::settle_goal() {
 
 Solver& Session::solver() { return solver_ ? *solver_ : solver_.emplace(spec_->model()); }
 
-std::size_t Session::open_given(std::string_view option) const {
-  const std::vector<Given>& givens = spec_->model().givens;
-  if (givens.empty()) {
-    throw Error(Place{options_.files[0]}, fmt::format("{} needs a spec with a `given`", option),
-                "name the array that holds a puzzle's clues, as in: given grid = \"...\"");
-  }
-  if (givens.size() == 1) return 0;
-  const auto is_open = [&](const Given& given) {
-    return std::ranges::count(options_.settings, given.name, &Setting::name) == 0;
-  };
-  if (std::ranges::count_if(givens, is_open) == 1)
-    return static_cast<std::size_t>(std::ranges::find_if(givens, is_open) - givens.begin());
-  throw Error(Place{options_.files[0]},
-              fmt::format("{} works on one `given`, but this spec has {}", option, givens.size()),
-              "set all but that one with -D");
-}
-
-std::vector<Clue> Session::clues_beside(std::size_t given) const {
-  const std::vector<Given>& givens = spec_->model().givens;
-  std::vector<Clue> clues;
-  for (const Given& other : givens) {
-    if (&other != &givens[given]) clues.insert(clues.end(), other.clues.begin(), other.clues.end());
-  }
-  return clues;
-}
-
 Report Session::report_of(Answer answer) const {
   Report report{.goal = request_.goal, .answer = std::move(answer), .seconds = console_->seconds()};
   if (!spec_) return report;
   report.is_state_spec = spec_->model().state_space.has_value();
   if (!request_.optimise) return report;
   std::vector<Value> objectives;
-  for (const Int code : report.answer.objectives)
+  for (const Int code : report.answer.objectives) {
     objectives.push_back(Value::number(spec_->objective_value(objectives.size(), code)));
-  if (!objectives.empty())
+  }
+  if (!objectives.empty()) {
     report.objective = spec_->has_ranked_objective() ? Value::list(objectives) : objectives[0];
-  if (report.answer.bound && report.answer.status == Status::Stopped)
+  }
+  if (report.answer.bound && report.answer.status == Status::Stopped) {
     report.bound = Value::number(spec_->objective_value(0, *report.answer.bound));
+  }
   return report;
 }
 
@@ -166,7 +143,6 @@ void Session::say_why_stopped(bool out_of_memory, std::string_view detail) {
 
 void Session::say_statistics(const Statistics& statistics) {
   if (!options_.stats) return;
-
   std::string text = fmt::format("nodes     {}\nfailures  {}\nrestarts  {}\n", statistics.nodes,
                                  statistics.failures, statistics.restarts);
   if (statistics.states > 0) text += fmt::format("states    {}\n", statistics.states);

@@ -29,9 +29,6 @@ class Session {
   [[nodiscard]] const Spec& spec() const { return *spec_; }
   [[nodiscard]] const Request& request() const { return request_; }
   Solver& solver();
-  // The position of the given that `option` works on. Throws Error unless that is clear.
-  [[nodiscard]] std::size_t open_given(std::string_view option) const;
-  [[nodiscard]] std::vector<Clue> clues_beside(std::size_t given) const;
 
   // For the runtime's callbacks, whose threads must not see an exception: one stops the run instead, and
   // rethrow_failure() throws it afterwards.
