@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/compile/cliques.hpp"
 #include "runtime/compile/function_encoding.hpp"
 #include "runtime/compile/linear_encoding.hpp"
 #include "runtime/compile/thresholds.hpp"
@@ -41,36 +42,6 @@ std::vector<View> as_keys(ProblemBuilder& builder, std::span<const View> items, 
   }
   return keys;
 }
-
-// The variables that must differ from each variable, and whether a clique says so already.
-class DifferenceLists {
- public:
-  DifferenceLists(std::span<const Differs> differs, std::size_t variables) : starts_(variables + 1) {
-    for (const auto [first, second, gap] : differs) {
-      if (gap == 0) pairs_.insert(pairs_.end(), {{first, second}, {second, first}});
-    }
-    std::ranges::sort(pairs_);
-    pairs_.erase(std::unique(pairs_.begin(), pairs_.end()), pairs_.end());
-    for (const auto& pair : pairs_) ++starts_[pair.first.index() + 1];
-    for (std::size_t at = 0; at < variables; ++at) starts_[at + 1] += starts_[at];
-    covered_.resize(pairs_.size());
-  }
-
-  [[nodiscard]] std::span<const std::pair<Var, Var>> from(Var var) const {
-    return {pairs_.data() + starts_[var.index()], pairs_.data() + starts_[var.index() + 1]};
-  }
-  [[nodiscard]] bool differ(Var first, Var second) const {
-    return std::ranges::binary_search(from(first), std::pair(first, second));
-  }
-  std::vector<bool>::reference covered(Var first, Var second) {
-    return covered_[&*std::ranges::lower_bound(from(first), std::pair(first, second)) - pairs_.data()];
-  }
-
- private:
-  std::vector<std::pair<Var, Var>> pairs_;
-  std::vector<std::uint32_t> starts_;
-  std::vector<bool> covered_;
-};
 
 }  // namespace
 
@@ -149,31 +120,22 @@ void add_circuit(ProblemBuilder& builder, std::span<const View> next, bool may_s
 void gather_cliques(ProblemBuilder& builder) {
   constexpr std::size_t kSmallestLooseClique = 5;
   std::vector<Differs> differs = std::exchange(builder.problem().differs, {});
-  DifferenceLists lists(differs, differs.empty() ? 0 : builder.problem().variables.size());
-  Int steps_left = 1'000'000 + 40 * std::ssize(differs);
-  std::vector<View> clique;
-  for (const auto [first, second, gap] : differs) {
-    if (gap != 0 || steps_left < 0 || lists.covered(first, second)) continue;
-    clique = {View{first}, View{second}};
-    for (const auto& pair : lists.from(first)) {
-      const auto differs_too = [&](View member) {
-        return --steps_left, lists.differ(member.var, pair.second);
-      };
-      if (std::all_of(clique.begin() + 1, clique.end(), differs_too)) clique.push_back(View{pair.second});
-    }
-    if (clique.size() < 3) continue;
-    if (clique.size() < kSmallestLooseClique && union_of_domains(builder, clique).size() > clique.size())
-      continue;
-    std::ranges::sort(clique);
-    add_all_different(builder, clique);
-    for (const View member : clique) {
-      for (const View other : clique) {
-        if (member != other) lists.covered(member.var, other.var) = true;
-      }
-    }
+  const auto edge_of = [](const Differs& pair) { return Edge{pair.first.index(), pair.second.index()}; };
+  std::vector<Edge> edges;
+  for (const Differs& pair : differs) {
+    if (pair.gap == 0) edges.push_back(edge_of(pair));
   }
-  std::erase_if(differs,
-                [&](const Differs& pair) { return pair.gap == 0 && lists.covered(pair.first, pair.second); });
+  CliqueCover cover(edges, builder.problem().variables.size());
+  std::vector<View> items;
+  cover.search([&](std::span<const std::uint32_t> clique) {
+    items.clear();
+    for (const std::uint32_t index : clique) items.push_back({Var::at(index)});
+    if (items.size() < kSmallestLooseClique && union_of_domains(builder, items).size() > items.size())
+      return false;
+    add_all_different(builder, items);
+    return true;
+  });
+  std::erase_if(differs, [&](const Differs& pair) { return pair.gap == 0 && cover.covers(edge_of(pair)); });
   differs.insert(differs.end(), builder.problem().differs.begin(), builder.problem().differs.end());
   builder.problem().differs = std::move(differs);
 }

@@ -113,22 +113,26 @@ Lit ProblemBuilder::equals(View view, Int value) {
   if (!contains(view, value)) return kFalseLit;
   if (fixed(view)) return kTrueLit;
   if (view.var.negated()) return equals(-view, -value);
-  const bool has_switch = switches_[view.var.index()] != kTrueLit;
-  const std::uint64_t comparisons = ++comparisons_[view.var.index()];
+  const std::pair<std::uint64_t, Int> key(view.var.code, value - view.offset);
+  std::uint32_t& comparisons = comparisons_[view.var.index()];
+  if (const auto known = comparisons == 0 ? equality_lits_.end() : equality_lits_.find(key);
+      known != equality_lits_.end())
+    return known->second;
+  if (switches_[view.var.index()] != kTrueLit && !keeps_values(view))
+    return value == max(view) ? at_least(view, value) : at_most(view, value);
   const std::uint64_t most =
       std::max(threshold::kValuesWhenCompared, comparisons * threshold::kValuesPerComparison);
-  if (has_switch ? keeps_values(view) : keep_values(view, most)) return problem_.value_lit(view, value);
+  if (keep_values(view, most)) return problem_.value_lit(view, value);
+  ++comparisons;
   const Lit not_below = at_least(view, value);
   const Lit not_above = at_most(view, value);
-  if (not_below == kTrueLit || not_above == kTrueLit) return not_below == kTrueLit ? not_above : not_below;
-  const auto [entry, fresh] = equality_lits_.try_emplace({view.var.code, value - view.offset});
-  if (fresh) {
-    const Lit equal = entry->second = add_literal();
-    add_clause({~equal, not_below});
-    add_clause({~equal, not_above});
-    add_clause({equal, ~not_below, ~not_above});
-  }
-  return entry->second;
+  if (not_below == kTrueLit || not_above == kTrueLit)
+    return equality_lits_[key] = not_below == kTrueLit ? not_above : not_below;
+  const Lit equal = equality_lits_[key] = add_literal();
+  add_clause({~equal, not_below});
+  add_clause({~equal, not_above});
+  add_clause({equal, ~not_below, ~not_above});
+  return equal;
 }
 
 Lit ProblemBuilder::simplified(Lit lit) const {

@@ -48,6 +48,7 @@ class ProblemBuilder {
 
   Lit at_least(View view, Wide value);
   Lit at_most(View view, Wide value) { return ~at_least(view, value + 1); }
+  // Comparing a variable with other values never changes the literal of this one.
   Lit equals(View view, Int value);
   // kTrueLit or kFalseLit if the domains decide it.
   [[nodiscard]] Lit simplified(Lit lit) const;

@@ -48,9 +48,11 @@ std::string fault_on_trail(const TrailStore& store, std::span<const Assignment> 
     const Event& event = store.event(position);
     if (event.reason.kind() == Reason::Kind::Decision) continue;
     const Int reached = event.is_bound ? store.lower_before(Var{event.code}, position + 1) : 0;
-    const Int needed = random.one_in(2) || !event.is_bound
-                           ? reached
-                           : reached - static_cast<Int>(random.below(reached - event.old_bound));
+    const Int needed =
+        random.one_in(2) || !event.is_bound
+            ? reached
+            : reached -
+                  static_cast<Int>(random.below(reached - store.lower_before(Var{event.code}, position)));
     std::vector<Fact> facts;
     store.explain(position, needed, facts);
     if (!std::ranges::all_of(

@@ -13,7 +13,7 @@ RandomModel::RandomModel(std::uint64_t seed) : random_(seed) {}
 
 Domain RandomModel::domain() {
   if (one_in(4)) return {0, 1};
-  if (one_in(40)) return Domain::of_values(constants(3, -5000, 5000));
+  if (one_in(15)) return Domain::of_values(constants(3, -5000, 5000));
   if (one_in(30)) return Domain::of_values(constants(4, -70, 70));
   if (one_in(5)) return Domain::of_values(constants(4, -3, 5));
   const Int min = one_in(60) ? between(-1, 1) * (Int{1} << between(30, 62)) : between(-2, 1);
@@ -24,7 +24,7 @@ void RandomModel::add_variables(bool with_helpers) {
   constexpr std::uint64_t kMostCombinations = 1500;
   std::uint64_t combinations = 1;
   for (Int left = between(2, 7); left > 0; --left) {
-    const Domain values = combinations == 1 && one_in(25) ? Domain(-5, between(60, 300)) : domain();
+    const Domain values = combinations == 1 && one_in(12) ? Domain(-5, between(60, 300)) : domain();
     if ((combinations *= values.size()) > kMostCombinations) return;
     model_.add_variable(values, with_helpers && one_in(4));
   }

@@ -63,6 +63,16 @@ TEST_P(EachOperation, AgreesWithTheEvaluatorOnBothStores) {
 INSTANTIATE_TEST_SUITE_P(, EachOperation,
                          testing::Range(static_cast<int>(Op::Sum), static_cast<int>(Op::SingleLoop) + 1));
 
+TEST(Tables, AWideVariableWithFewValuesKeepsOneLiteralForEach) {
+  RandomModel random(1);
+  TermBuilder& make = random.make();
+  const Term dense = random.model().add_variable({-5, 254});
+  const Term sparse = random.model().add_variable(Domain::of_values(std::array<Int, 3>{-4313, -941, 1436}));
+  random.require(make.either(make.less_equal(sparse, dense), make.less_equal(make.constant(0), dense)));
+  EXPECT_EQ(brute_force(random.model()).size(), 775U);
+  EXPECT_EQ(fault_in(random.model(), 1), "");
+}
+
 TEST(RandomModels, HaveTheSolutionsThatBruteForceFinds) { expect_no_fault(3000, add_constraints); }
 
 TEST(RandomModels, HaveTheOptimaThatBruteForceFinds) {

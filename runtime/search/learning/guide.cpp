@@ -62,7 +62,7 @@ void Guide::backtrack(Level level) {
 }
 
 std::optional<Fact> Guide::next() {
-  if (tactic_ == Tactic::Activity) {
+  if (tactic_ == Tactic::Activity || tactic_ == Tactic::Greed) {
     if (const auto lit = activity_.best(*store_)) return side_of(*lit);
   }
   const bool stated_first =
@@ -117,7 +117,13 @@ Fact Guide::towards(Var var, Int value) const {
 // An active value stands for its variable: ruling values out one by one would only add levels.
 Fact Guide::side_of(Lit lit) const {
   const Atom& atom = store_->atom(lit);
-  const bool has_target = atom.var.index() < target_.size();
+  const bool has_target = atom.var.index() < target_.size() && tactic_ != Tactic::Greed;
+  if (tactic_ == Tactic::Greed && atom.var.index() < leans_.size()) {
+    const Lean lean = leans_[atom.var.index()];
+    if (lean.lookup != nullptr && store_->keeps_values(atom.var))
+      return towards(atom.var, lean.cheapest(*store_));
+    if (lean.sign != 0 && atom.kind == Atom::Kind::AtLeast) return Fact(lean.sign < 0 ? lit : ~lit);
+  }
   const Int value = has_target ? target_[atom.var.index()] : store_->last_value(atom.var);
   if (atom.kind == Atom::Kind::Equal)
     return Fact(store_->contains(View{atom.var}, value) ? store_->value_lit(atom.var, value) : lit);

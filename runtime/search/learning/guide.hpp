@@ -16,6 +16,7 @@ class Guide {
  public:
   enum class Tactic : std::uint8_t {
     Activity,   // The most active atom, set as in the best solution or else as it last was.
+    Greed,      // The most active atom, set towards a better objective or else as it last was.
     Stated,     // The Problem's phases.
     FailFirst,  // The variable with the fewest values for its conflicts, and a value at random.
   };

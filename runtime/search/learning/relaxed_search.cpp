@@ -17,7 +17,10 @@ double RelaxedSearch::weight() const {
   if (!relaxation_) return zeal_;
   if (!relaxation_->usable()) return 0;
   const double promise = kMost * std::pow(share_of_gap_closed(), KNOB("LP", 3));
-  if (!relaxation_->root_solved()) return zeal_ * std::clamp(promise, 0.3, 2.0);
+  if (!relaxation_->root_solved()) {
+    const double benefit_of_doubt = 0.5 / (1 + yield().work / (10 * kMillisecondOfWork));
+    return zeal_ * std::clamp(promise, benefit_of_doubt, 2.0);
+  }
   if (!standing_->limit) return zeal_ * 0.3;
   double best_pace = -1e9;
   for (const Strategy* rival : rivals_)
@@ -25,7 +28,8 @@ double RelaxedSearch::weight() const {
   const double lead = std::exp2(std::min(yield().pace() - best_pace, 10.0));
   // So close a bound makes up for slow nodes.
   const double closeness = 1 / std::max(1 - share_of_gap_closed(), 0.01);
-  return zeal_ * std::max(promise * std::min(lead * closeness * KNOB("LK", 0.5), 1.0), kLeast);
+  return zeal_ *
+         std::max(promise * std::clamp(lead * closeness * KNOB("LK", 0.5), KNOB("LM", 0.4), 1.0), kLeast);
 }
 
 Allowance RelaxedSearch::start() {
@@ -36,7 +40,7 @@ Allowance RelaxedSearch::start() {
     relaxation_ = std::make_unique<Relaxation>(store, *standing_->objective);
   }
   if (!relaxation_->usable()) return {};
-  if (!relaxation_->root_solved()) {
+  if (!relaxation_->root_solved() || relaxation_->add_cuts()) {
     relaxation_->wake();
     return {};
   }

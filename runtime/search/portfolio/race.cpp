@@ -100,7 +100,8 @@ void Race::run_on_threads() {
 double Race::plain_weight() {
   // Only the later half of its run counts, as the easy parts of a tree tend to come first.
   const Milestone now{plain_.search->work(), plain_.search->share_done().value_or(0)};
-  while (milestones_.size() > 1 && milestones_[1].work <= now.work / 2) milestones_.pop_front();
+  while (milestones_.size() > 1 && milestones_[1].work <= now.work / 2)
+    milestones_.erase(milestones_.begin());
   const Milestone then = milestones_.empty() ? now : milestones_.front();
   milestones_.push_back(now);
   const double pace = (now.share_done - then.share_done) / static_cast<double>(now.work - then.work + 1);
@@ -109,6 +110,7 @@ double Race::plain_weight() {
   const Work end = now.work + static_cast<Work>(1.5 * left) + kTurn;
   promised_end_ = promised_end_ < now.work ? end : std::min(promised_end_, std::max(end, 2 * now.work));
   if (visits_all()) return 8;
+  if (work_ < 3 * plain_led_at_) return KNOB("PW", 2);
   const double hope = KNOB("PK", 5) * trust_ * static_cast<double>(work_ + 10 * kTurn) / (left + 1);
   // Whatever it expects, it may come upon a solution, the more likely the faster it goes.
   const auto failures_per_work = [](const Statistics& statistics, Work work) {
@@ -116,7 +118,7 @@ double Race::plain_weight() {
   };
   const double speed = failures_per_work(plain_statistics_, now.work) /
                        failures_per_work(learner_statistics_[0], work_ - std::min<Work>(work_, now.work));
-  return std::clamp(hope, std::clamp(speed / KNOB("PS", 60), 0.05, 0.5) * (threaded_ ? 4 : 1), 2.0);
+  return std::clamp(hope, std::clamp(speed / KNOB("PS", 60), 0.05, 0.5) * (threaded_ ? 4 : 1), 3.0);
 }
 
 void Race::run_lane(std::span<Runner* const> runners, Work until) {
@@ -144,7 +146,13 @@ void Race::take_turn(Runner& runner, Work length) {
     const std::unique_lock lock = threaded_ ? std::unique_lock(mutex_) : std::unique_lock<std::mutex>();
     if (over_ || (chosen_ != nullptr && chosen_ != &runner)) break;
     if (outcome == Outcome::Exhausted) end(outcome, &runner);
-    if (outcome == Outcome::Found) obey(referee_->found(runner), runner);
+    if (outcome == Outcome::Found) {
+      plain_led_at_ =
+          runner.index == 0 && !learner_statistics_.empty() && learner_statistics_[0].failures > 500
+              ? work_.load()
+              : 0;
+      obey(referee_->found(runner), runner);
+    }
     if (outcome == Outcome::Paused) obey(referee_->paused(runner, work_), runner);
     if (search.work() >= before + length) break;
   }

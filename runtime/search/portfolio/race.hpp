@@ -1,7 +1,7 @@
 #pragma once
 
 #include <atomic>
-#include <deque>
+
 #include <mutex>
 #include <span>
 #include <vector>
@@ -94,9 +94,10 @@ class Race {
   std::vector<Statistics> learner_statistics_;
   Statistics plain_statistics_;
   std::optional<double> share_done_;
-  std::deque<Milestone> milestones_;
+  std::vector<Milestone> milestones_;
   Work promised_end_ = 0;
-  double trust_ = 1;  // In plain search's estimates, which falls each time that one proves too hopeful.
+  Work plain_led_at_ = 0;  // When plain search last found a solution, if learning has found none since.
+  double trust_ = 1;       // In plain search's estimates, which falls each time that one proves too hopeful.
   std::unique_ptr<ClauseExchange> exchange_;
 
   std::mutex mutex_;

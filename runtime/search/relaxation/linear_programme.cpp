@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/compile/cliques.hpp"
+
 namespace btlang {
 namespace {
 
@@ -38,10 +40,7 @@ class Relaxer {
       std::visit([&](const auto& constraint) { relax(constraint, objective); }, primitive);
     }
     for (const Linear& linear : problem_->implied_rows) relax(linear, objective);
-    for (std::size_t at = 0; at < problem_->clauses.size() && entries_ < kMostEntries; ++at) {
-      for (const Lit lit : problem_->clauses[at]) add(-1, lit);
-      end_row(-1);
-    }
+    relax_clauses();
     link_atoms();
     return std::move(programme_);
   }
@@ -210,6 +209,30 @@ class Relaxer {
 
   template <class Other>
   void relax(const Other& /*constraint*/, const Objective& /*objective*/) {}
+
+  // Pairs of literals that exclude each other say much more as cliques.
+  void relax_clauses() {
+    std::vector<Edge> clashes;
+    for (std::size_t at = 0; at < problem_->clauses.size() && entries_ < kMostEntries; ++at) {
+      const auto clause = problem_->clauses[at];
+      if (clause.size() == 2) {
+        clashes.push_back({(~clause[0]).code, (~clause[1]).code});
+        continue;
+      }
+      for (const Lit lit : clause) add(-1, lit);
+      end_row(-1);
+    }
+    const auto at_most_one = [&](std::span<const std::uint32_t> codes) {
+      for (const std::uint32_t code : codes) add(1, Lit{code});
+      end_row(1);
+      return true;
+    };
+    CliqueCover cover(clashes, 2 * problem_->atoms.size());
+    cover.search(at_most_one);
+    for (const Edge clash : clashes) {
+      if (!cover.covers(clash) && entries_ < kMostEntries) at_most_one(std::array{clash.from, clash.to});
+    }
+  }
 
   // Ties the atoms that have columns to their variables.
   void link_atoms() {

@@ -7,6 +7,7 @@
 
 #include "runtime/search/learning/tuning.hpp"
 #include "runtime/search/random.hpp"
+#include "runtime/search/relaxation/rounding_cuts.hpp"
 
 namespace btlang {
 namespace {
@@ -71,6 +72,7 @@ Fact Relaxation::at_least(std::size_t column, Int value) const {
 
 Result Relaxation::solve() {
   const bool at_root = store_->level() == 0;
+  solved_at_root_ = at_root;
   for (std::size_t column = 0; column < bounds_.size(); ++column) {
     const Interval bounds = bounds_[column] = bounds_of(programme_.columns[column]);
     simplex_->set_bounds(column, static_cast<double>(bounds.min), static_cast<double>(bounds.max));
@@ -89,6 +91,7 @@ Result Relaxation::solve() {
   }
   if (at_root) {
     root_solved_ = root_solved_ || result != Result::Unfinished;
+
     root_bound_ = std::max(
         root_bound_, simplex_->objective() / cost_scale_ - static_cast<double>(programme_.objective.bound));
     if (KNOB("LOG", 0))
@@ -99,9 +102,28 @@ Result Relaxation::solve() {
   return result;
 }
 
+bool Relaxation::add_cuts() {
+  constexpr std::size_t kRoundsCompared = 3;
+  if (!cutting_ || !has_solution_ || !solved_at_root_) return false;
+  bounds_by_round_.push_back(root_bound_);
+  const std::size_t rounds = bounds_by_round_.size();
+  const double gap = static_cast<double>(store_->max(value_)) + 1 - root_bound_;
+  const bool stalls = rounds > kRoundsCompared &&
+                      root_bound_ - bounds_by_round_[rounds - 1 - kRoundsCompared] < KNOB("CS", 0.03) * gap;
+  Work work = 0;
+  std::vector<LinearProgramme::Row> cuts;
+  if (!stalls && rounds <= KNOB("CR", 60))
+    cuts = rounding_cuts(programme_, bounds_, pool_->active(), *simplex_, work);
+  store_->spend(work);
+  cutting_ = !cuts.empty();
+  root_solved_ = !cutting_;
+  pool_->add_cuts(std::move(cuts));
+  return cutting_;
+}
+
 bool Relaxation::propagate() {
   const Work before = simplex_->work();
-  if (has_solution_) pool_->drop_idle_rows();
+  if (has_solution_) pool_->drop_idle_rows(cutting_ && store_->level() == 0);
   store_->spend(simplex_->work() - before);
   const Result result = solve();
   has_solution_ = result == Result::Optimal;
@@ -230,7 +252,7 @@ std::optional<Fact> Relaxation::branch() {
     const double score = up * down * (programme_.columns[column].lit ? 1 : 1e-3);
     if (score <= highest) continue;
     highest = score;
-    const bool go_up = KNOB("LD", 0) == 0 ? rise < 0.5 : KNOB("LD", 0) == 1 ? true : up < down;
+    const bool go_up = rise < 0.5;
     last_branch_ = {column, go_up, go_up ? rise : 1 - rise, simplex_->objective(), store_->level() + 1};
   }
   if (highest < 0 || !last_branch_) return towards_solution;

@@ -23,6 +23,8 @@ class Relaxation {
   [[nodiscard]] bool root_solved() const { return root_solved_; }
   [[nodiscard]] double root_bound() const { return root_bound_; }
 
+  // At the root, after a solve: cuts its solution off. False once that has stopped paying.
+  bool add_cuts();
   // Has the store's next propagation solve it.
   void wake() { store_->wake(propagator_); }
   // Whether the bounds have left the last solution behind.
@@ -72,6 +74,9 @@ class Relaxation {
   double objective_magnitude_ = 0;
   bool root_solved_ = false;
   double root_bound_ = -Simplex::kInfinity;
+  std::vector<double> bounds_by_round_;
+  bool cutting_ = true;
+  bool solved_at_root_ = false;
   bool has_solution_ = false;
 
   std::vector<Int> weights_;

@@ -72,8 +72,15 @@ bool RowPool::add_broken_rows(Work& work) {
   return !broken.empty();
 }
 
-void RowPool::drop_idle_rows() {
-  const unsigned patience = active_.size() >= kMostActive ? 0 : kIdleSolves;
+void RowPool::add_cuts(std::vector<LinearProgramme::Row> cuts) {
+  for (LinearProgramme::Row& cut : cuts) {
+    programme_->rows.push_back(std::move(cut));
+    activate(static_cast<std::uint32_t>(programme_->rows.size() - 1));
+  }
+}
+
+void RowPool::drop_idle_rows(bool at_once) {
+  const unsigned patience = at_once || active_.size() >= kMostActive ? 1 : kIdleSolves;
   std::size_t count = 0;
   const auto is_idle = [&](const ActiveRow& row) {
     return row.idle > patience && !programme_->rows[row.index].equal;

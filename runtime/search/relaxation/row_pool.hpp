@@ -24,7 +24,10 @@ class RowPool {
 
   // After an optimal solve. False if no row was broken, or there is no room.
   bool add_broken_rows(Work& work);
-  void drop_idle_rows();
+  // These must follow from the others.
+  void add_cuts(std::vector<LinearProgramme::Row> cuts);
+  // For the time until they are broken again.
+  void drop_idle_rows(bool at_once);
 
  private:
   void activate(std::uint32_t index);

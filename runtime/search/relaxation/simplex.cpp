@@ -29,24 +29,23 @@ void Simplex::for_each_entry(std::size_t slot, const Visit& visit) const {
 void Simplex::add_row(std::vector<Entry> entries, double lower, double upper) {
   const auto row = static_cast<std::uint32_t>(rows_.size());
   if (row == stride_) {
-    const std::size_t wider = stride_ + stride_ / 2 + 24;
+    const std::size_t wider = (stride_ / 2 / kRowPadding + 3) * kRowPadding + stride_;
     std::vector<double> larger(wider * wider);
     for (std::size_t at = 0; at < row; ++at) std::copy_n(inverse_row(at), row, larger.data() + at * wider);
     inverse_ = std::move(larger);
     stride_ = wider;
   }
   double* const fresh = inverse_row(row);
-  std::fill_n(fresh, row, 0);
+  std::fill_n(fresh, stride_, 0);
   double activity = 0;
   for (const auto [column, value] : entries) {
     columns_[column].push_back({row, value});
     activity += value * slots_[column].value;
     if (slots_[column].row == kNone) continue;
-    const double* const basic = inverse_row(slots_[column].row);
-    for (std::size_t at = 0; at < row; ++at) fresh[at] += value * basic[at];
-    work_ += row / 2;
+    subtract_row_(fresh, inverse_row(slots_[column].row), -value, padded_size());
+    work_ += row / 6;
   }
-  for (std::size_t at = 0; at < row; ++at) inverse_row(at)[row] = 0;
+
   fresh[row] = -1;
   norms_.push_back(std::inner_product(fresh, fresh + row + 1, fresh, 0.0));
   basis_.push_back(static_cast<std::uint32_t>(slots_.size()));
@@ -86,7 +85,7 @@ void Simplex::invert_afresh() {
   basis_.resize(size);
   norms_.assign(size, 1);
   for (std::uint32_t row = 0; row < size; ++row) {
-    std::fill_n(inverse_row(row), size, 0);
+    std::fill_n(inverse_row(row), stride_, 0);
     inverse_row(row)[row] = -1;
     basis_[row] = static_cast<std::uint32_t>(columns_.size() + row);
     replaceable[row] = std::exchange(slots_[basis_[row]].row, row) == kNone;
@@ -108,10 +107,10 @@ void Simplex::invert_afresh() {
 // Works the reduced costs and the values out from the inverse.
 void Simplex::recompute() {
   const std::size_t size = rows_.size();
-  std::vector<double> duals(size);
+  std::vector<double> duals(padded_size());
   for (std::size_t row = 0; row < size; ++row) {
     const double cost = basis_[row] < columns_.size() ? costs_[basis_[row]] : 0;
-    for (std::size_t at = 0; at < size && cost != 0; ++at) duals[at] += cost * inverse_row(row)[at];
+    if (cost != 0) subtract_row_(duals.data(), inverse_row(row), -cost, padded_size());
   }
   moved_.clear();
   objective_ = 0;
@@ -123,7 +122,7 @@ void Simplex::recompute() {
     for_each_entry(index, [&](Entry entry) { slot.reduced_cost -= duals[entry.index] * entry.value; });
     moved_.push_back(index);
   }
-  work_ += size * size + 10 * slots_.size();
+  work_ += size * size / 4 + 10 * slots_.size();
 }
 
 // Puts each column that is not basic at the bound that its reduced cost asks for.
@@ -229,9 +228,14 @@ void Simplex::exchange(std::uint32_t row, std::uint32_t entering) {
     if (own[at] != 0) sparse_row_.push_back({at, own[at]});
     norms_[row] += own[at] * own[at];
   }
+  const bool dense = 8 * sparse_row_.size() > rows_.size() + 32;
   for (const auto [other, factor] : pivot_column_) {
     if (other == row) continue;
     double* const changed = inverse_row(other);
+    if (dense) {
+      norms_[other] = subtract_row_(changed, own, factor, padded_size());
+      continue;
+    }
     double overlap = 0;
     for (const auto [at, value] : sparse_row_) {
       overlap += changed[at] * value;
@@ -239,7 +243,7 @@ void Simplex::exchange(std::uint32_t row, std::uint32_t entering) {
     }
     norms_[other] = std::max(norms_[other] + factor * (factor * norms_[row] - 2 * overlap), 1e-6);
   }
-  work_ += 3 * rows_.size() + sparse_row_.size() * pivot_column_.size();
+  work_ += 3 * rows_.size() + (dense ? rows_.size() / 8 + 5 : sparse_row_.size()) * pivot_column_.size();
   slots_[basis_[row]].row = kNone;
   slots_[entering].row = row;
   basis_[row] = entering;

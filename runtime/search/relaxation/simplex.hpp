@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "runtime/search/relaxation/dense_rows.hpp"
 #include "runtime/search/search.hpp"
 
 namespace btlang {
@@ -48,6 +49,10 @@ class Simplex {
     return result == Result::Infeasible ? ray_sign_ * inverse_row(ray_row_)[row]
                                         : -slots_[columns_.size() + row].reduced_cost;
   }
+  // How much of a row goes into the equation that gives a column's value; 0 unless the column is basic.
+  [[nodiscard]] double share_of_row(std::size_t column, std::size_t row) const {
+    return slots_[column].row == kNone ? 0 : inverse_row(slots_[column].row)[row];
+  }
   [[nodiscard]] Work work() const { return work_; }
 
  private:
@@ -64,6 +69,9 @@ class Simplex {
 
   double* inverse_row(std::size_t row) { return inverse_.data() + row * stride_; }
   [[nodiscard]] const double* inverse_row(std::size_t row) const { return inverse_.data() + row * stride_; }
+  [[nodiscard]] std::size_t padded_size() const {
+    return (rows_.size() + kRowPadding - 1) / kRowPadding * kRowPadding;
+  }
   template <class Visit>
   void for_each_entry(std::size_t slot, const Visit& visit) const;
 
@@ -76,6 +84,7 @@ class Simplex {
   void invert_afresh();
   void recompute();
 
+  RowSubtraction subtract_row_ = row_subtraction();
   std::vector<double> costs_;
   std::vector<std::vector<Entry>> columns_;
   std::vector<std::vector<Entry>> rows_;

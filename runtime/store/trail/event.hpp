@@ -40,12 +40,17 @@ class Reason {
 
 // A literal that became true, or a lower bound that rose. The atoms that a bound decides share its event.
 struct Event {
-  Int old_bound = 0;
   Reason reason{Reason::Kind::Decision};
   std::uint32_t code = 0;  // Of the Lit or the Var.
-  Position previous = 0;   // The rise before this one.
+
   Level level = 0;
   bool is_bound = false;
+};
+
+// One step in the history of a lower bound.
+struct Rise {
+  Int old_bound;
+  Position position;
 };
 
 }  // namespace btlang

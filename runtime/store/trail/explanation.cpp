@@ -65,8 +65,9 @@ void TrailStore::add_facts(Reason reason, Position position, Int needed, std::ve
     }
     case Reason::Kind::SkippedHoles: {
       const Var var{trail_[position].code};
-      facts.emplace_back(var, trail_[position].old_bound);
-      for (Int value = trail_[position].old_bound; value < needed; ++value) {
+      const Int old_bound = lower_before(var, position);
+      facts.emplace_back(var, old_bound);
+      for (Int value = old_bound; value < needed; ++value) {
         facts.emplace_back(~value_lit(var, var.negated() ? -value : value));
       }
       break;

@@ -10,22 +10,27 @@ constexpr Work kWorkPerClauseVisit = 14;
 
 }  // namespace
 
-inline Position TrailStore::record(Reason reason, std::uint32_t code) {
+[[gnu::always_inline]] inline Position TrailStore::record(Reason reason, std::uint32_t code) {
   work_ += kWorkPerEvent;
   if (levels_.empty()) return 0;
   trail_.push_back({.reason = reason, .code = code, .level = level()});
   return trail_size() - 1;
 }
 
-void TrailStore::enqueue(std::uint32_t propagator) {
+void TrailStore::wake(std::uint32_t propagator) { enqueue(propagator); }
+
+[[gnu::always_inline]] inline void TrailStore::enqueue(std::uint32_t propagator) {
   Slot& slot = slots_[propagator];
   if (slot.queued) return;
   slot.queued = true;
   queues_[static_cast<std::size_t>(slot.cost)].waiting.push_back(propagator);
 }
 
-inline void TrailStore::fire(std::uint32_t hooks, Int step) {
-  if (hooks == 0) return;
+[[gnu::always_inline]] inline void TrailStore::fire(std::uint32_t hooks, Int step) {
+  if (hooks != 0) run_hooks(hooks, step);
+}
+
+void TrailStore::run_hooks(std::uint32_t hooks, Int step) {
   for (const std::uint32_t propagator : hooks_[hooks].propagators) enqueue(propagator);
   for (const auto [weight, propagator] : hooks_[hooks].sums) {
     Slot& slot = slots_[propagator];
@@ -42,7 +47,7 @@ inline void TrailStore::unfire(std::uint32_t hooks, Int step) {
   for (const auto [weight, propagator] : hooks_[hooks].sums) slots_[propagator].slack += weight * step;
 }
 
-inline void TrailStore::mark_true(Lit lit, Position position) {
+[[gnu::always_inline]] inline void TrailStore::mark_true(Lit lit, Position position) {
   truth_[lit.code] = 1;
   positions_[lit.atom()] = position;
   if (!watches_[(~lit).code].empty()) unpropagated_.push_back(lit);
@@ -64,11 +69,8 @@ void TrailStore::move_bound(Var var, Int bound, Reason reason) {
   if (position == 0) {
     root_lower_[var.code] = bound;
   } else {
-    Event& event = trail_.back();
-    event.is_bound = true;
-    event.old_bound = old_bound;
-    event.previous = last_rise_[var.code];
-    last_rise_[var.code] = position;
+    trail_.back().is_bound = true;
+    rises_[var.code].push_back({old_bound, position});
   }
   lower_[var.code] = bound;
   Lit lit = first_open_[var.code];
@@ -86,12 +88,12 @@ void TrailStore::move_bound(Var var, Int bound, Reason reason) {
   }
 }
 
-void TrailStore::undo_rise(const Event& event) {
-  const Var var{event.code};
-  unfire(on_rise_[var.code], step_between(event.old_bound, lower(var)));
-  lower_[var.code] = event.old_bound;
-  last_rise_[var.code] = event.previous;
-  for (Lit lit = weaker_than(first_open_[var.code], var); lit != kTrueLit && bound_of(lit) > event.old_bound;
+inline void TrailStore::undo_rise(Var var) {
+  const Int old_bound = rises_[var.code].back().old_bound;
+  rises_[var.code].pop_back();
+  unfire(on_rise_[var.code], step_between(old_bound, lower(var)));
+  lower_[var.code] = old_bound;
+  for (Lit lit = weaker_than(first_open_[var.code], var); lit != kTrueLit && bound_of(lit) > old_bound;
        lit = ~stronger_[(~lit).code]) {
     mark_open(lit);
     first_open_[var.code] = lit;
@@ -325,7 +327,7 @@ void TrailStore::backtrack(Level level) {
   for (Position position = trail_size(); position-- > start.position;) {
     const Event& event = trail_[position];
     if (event.is_bound) {
-      undo_rise(event);
+      undo_rise(Var{event.code});
       continue;
     }
     const Lit lit{event.code};

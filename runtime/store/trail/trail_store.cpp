@@ -26,7 +26,7 @@ Var TrailStore::add_variable(Int min, Int max) {
   for (const Int bound : {min, -max}) {
     lower_.push_back(bound);
     root_lower_.push_back(bound);
-    last_rise_.push_back(0);
+    rises_.emplace_back();
     on_rise_.push_back(0);
     weakest_.push_back(kFalseLit);
     first_open_.push_back(kFalseLit);
@@ -168,7 +168,7 @@ void TrailStore::install(std::unique_ptr<AnyPropagator> propagator, Cost cost) {
   }
   slots_[id].cost = cost;
   slots_[id].work += 15 + triggers * (cost >= Cost::Heavy ? 12 : 3);
-  enqueue(id);
+  wake(id);
 }
 
 bool TrailStore::in_root_domain(Var var, Int value) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <functional>
 #include <memory>
@@ -75,7 +76,7 @@ class TrailStore : public ViewAccess<TrailStore> {
   [[nodiscard]] std::uint32_t last_added() const {
     return static_cast<std::uint32_t>(propagators_.size() - 1);
   }
-  void wake(std::uint32_t propagator) { enqueue(propagator); }
+  void wake(std::uint32_t propagator);
   [[nodiscard]] Int slack() const { return slots_[running_].slack; }
   void add_clause(std::span<const Lit> lits);
   Var add_variable(Int min, Int max);
@@ -139,16 +140,14 @@ class TrailStore : public ViewAccess<TrailStore> {
   // The event that made this true fact true.
   [[nodiscard]] Position position_of(Fact fact) const {
     if (!fact.is_bound()) return position_of(fact.lit());
-    Position position = last_rise_[fact.var().code];
-    while (position != 0 && trail_[position].old_bound >= fact.bound()) position = trail_[position].previous;
-    return position;
+    const std::vector<Rise>& rises = rises_[fact.var().code];
+    const auto after = first_of_the_last(rises, [&](Rise rise) { return rise.old_bound >= fact.bound(); });
+    return after == rises.begin() ? 0 : (after - 1)->position;
   }
   [[nodiscard]] Int lower_before(Var var, Position position) const {
-    Int bound = lower(var);
-    for (Position rise = last_rise_[var.code]; rise >= position; rise = trail_[rise].previous) {
-      bound = trail_[rise].old_bound;
-    }
-    return bound;
+    const std::vector<Rise>& rises = rises_[var.code];
+    const auto since = first_of_the_last(rises, [&](Rise rise) { return rise.position >= position; });
+    return since == rises.end() ? lower(var) : since->old_bound;
   }
   [[nodiscard]] Int root_lower(Var var) const { return root_lower_[var.code]; }
   // True facts that cannot all hold, after a conflict.
@@ -235,6 +234,18 @@ class TrailStore : public ViewAccess<TrailStore> {
     P propagator;
   };
 
+  // Where the rises that pass a test begin, given that they are the latest ones and mostly few.
+  template <class Test>
+  static std::vector<Rise>::const_iterator first_of_the_last(const std::vector<Rise>& rises,
+                                                             const Test& passes) {
+    constexpr int kFew = 6;
+    auto first = rises.end();
+    for (int step = 0; step < kFew; ++step, --first) {
+      if (first == rises.begin() || !passes(first[-1])) return first;
+    }
+    return std::partition_point(rises.begin(), first, [&](Rise rise) { return !passes(rise); });
+  }
+
   static Reason reason_of(Lit lit) { return Reason(Reason::Kind::Literal, lit.code); }
   Reason reason_of(Later later) { return Reason(Reason::Kind::Lazy, later.hint, running_); }
   template <class Name>
@@ -261,9 +272,10 @@ class TrailStore : public ViewAccess<TrailStore> {
   void drop_values(Var var, Int first, Int last, std::uint32_t kept_atom, Reason reason);
   void settle_bound(Var var);
   void fire(std::uint32_t hooks, Int step);
+  void run_hooks(std::uint32_t hooks, Int step);
   void unfire(std::uint32_t hooks, Int step);
   void enqueue(std::uint32_t propagator);
-  void undo_rise(const Event& event);
+  void undo_rise(Var var);
   bool propagate_clauses();
   bool visit_watches(Lit falsified);
   void postpone_queued();
@@ -301,7 +313,7 @@ class TrailStore : public ViewAccess<TrailStore> {
   // By signed variable.
   std::vector<Int> lower_;
   std::vector<Int> root_lower_;
-  std::vector<Position> last_rise_;
+  std::vector<std::vector<Rise>> rises_;
   std::vector<std::uint32_t> on_rise_;
   std::vector<Lit> weakest_;
   std::vector<Lit> first_open_;
