@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cli/print/citation_text.hpp"
 #include "cli/print/format.hpp"
 #include "lang/value/printing.hpp"
 
@@ -9,7 +10,6 @@ namespace btlang::cli {
 namespace {
 
 constexpr std::size_t kMostDifferencesShown = 20;
-constexpr std::size_t kLongestSharedLine = 240;
 
 void append_text(const Value& value, std::string& out) {
   if (value.is(Kind::String)) {
@@ -156,14 +156,20 @@ class TextFormat final : public Format {
       out += fmt::format("objective = {} ({})\n", to_text(report.objective),
                          coloured(objective_standing(report), report));
     }
-    if (report.broken && !report.broken->empty()) cite("broken wishes", *report.broken, out);
+    if (report.broken && !report.broken->empty()) {
+      out += "broken wishes:\n";
+      append_citations(*report.broken, out);
+    }
     if (const std::string words = verdict(report); !words.empty()) {
       out += (report.goal == Goal::Count ? words : coloured(words, report)) + "\n";
     }
     if (report.is_state_spec && report.goal != Goal::Count && report.answer.status == Status::Unsatisfiable) {
       out += reachable_states(report.answer.statistics.states);
     }
-    if (report.conflict) cite(conflict_heading(*report.conflict), report.conflict->members, out);
+    if (report.conflict) {
+      out += conflict_heading(*report.conflict) + ":\n";
+      append_conflict(report.conflict->members, out);
+    }
     if (!report.differences.empty()) list_differences(report.differences, out);
   }
 
@@ -178,26 +184,6 @@ class TextFormat final : public Format {
   static std::string reachable_states(std::uint64_t states) {
     if (states == 0) return "the start is outside the domains or breaks a constraint\n";
     return counted(states, "state") + " can be reached, and none meets the target\n";
-  }
-
-  // Clues, and passes of one loop, share a line as far as it has room.
-  static void cite(std::string_view heading, std::span<const Citation> citations, std::string& out) {
-    out += fmt::format("{}:", heading);
-    const Citation* last = nullptr;
-    for (const Citation& each : citations) {
-      const std::string detail = each.is_clue ? each.text : each.where.empty() ? "" : "(" + each.where + ")";
-      const bool is_like_last = last != nullptr && last->file == each.file && last->line == each.line &&
-                                last->is_clue == each.is_clue &&
-                                (each.is_clue || (title_of(*last) == title_of(each) && !detail.empty()));
-      if (is_like_last && out.size() - out.rfind('\n') + detail.size() < kLongestSharedLine) {
-        out += ", " + detail;
-      } else {
-        out += fmt::format("\n  {}: {}{}{}", place_of(each), each.is_clue ? "given" : title_of(each),
-                           detail.empty() ? "" : " ", detail);
-      }
-      last = &each;
-    }
-    out += '\n';
   }
 
   static void list_differences(std::span<const Difference> differences, std::string& out) {

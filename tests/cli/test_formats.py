@@ -4,7 +4,7 @@ import io
 import itertools
 import unittest
 
-from command import CommandTest
+from command import EXAMPLES, CommandTest
 
 SHAPES = """var n in [7]
 var half in [0.5]
@@ -153,6 +153,21 @@ class Reasons(CommandTest):
     def test_clues_are_named_by_their_cells(self):
         spec = 'var x[3] in 1..3\ngiven x = "121"\nconstraint alldifferent(x)\n'
         self.assertIn("spec.bt:2: given x[0] = 1, x[2] = 1\n", self.output(spec, "--explain", code=1))
+
+    def test_a_long_conflict_is_folded_by_line(self):
+        spec = 'var x[9] in bool\nconstraint "off": not x[i] for i in 0..8\nconstraint "some": any(x)\n'
+        passes = "; ".join(f"i = {i}" for i in range(9))
+        self.assertEqual(self.output(spec, code=1).splitlines()[2:], [f"  spec.bt:2: off ({passes})", "  spec.bt:3: some"])
+
+    def test_an_impossible_roster_names_its_day(self):
+        staff = (EXAMPLES / "data/staff.csv").read_text().split()[1:]
+        self.write("away.csv", "name,day,request,shift,weight\n" + "".join(f"{name},17,absent,,\n" for name in staff[:6]))
+        run = self.btlang(str(EXAMPLES / "roster.bt"), "-D", "requests=@away.csv", "--explain")
+        verdict, _, *members = run.stdout.splitlines()
+        self.assertEqual(verdict, "no solution")
+        self.assertIn(len(members), range(1, 9))
+        for member in members:
+            self.assertIn("day 17", member)
 
     def test_plain_trace(self):
         spec = 'var x[2] in 1..2\nconstraint "falls": x[0] > x[1]\n'
