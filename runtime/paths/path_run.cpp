@@ -22,7 +22,7 @@ PathRun::PathRun(const Model& model, const Request& request, Listener& listener,
       next_progress_(std::chrono::steady_clock::now() + kProgressInterval) {}
 
 StateTable PathRun::new_table() {
-  StateTable table(memory_, expander_.layout().words());
+  StateTable table(memory_, expander_.layout().words(), request_->stop);
   table.intern(expander_.layout().pack(space_->start).data(), 1);
   saw_states(1);
   return table;

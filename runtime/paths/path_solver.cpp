@@ -61,22 +61,22 @@ class Methods {
   void find_one_path() {
     const bool is_small =
         run_->expander().layout().bits() < static_cast<std::size_t>(std::bit_width(tuning_.always_swept));
-    const auto guess = [&](Prefer prefer, std::size_t most_states) {
+    const auto ends_by = [&](Guess guess, std::size_t most_states) {
       return show_path(
-          [&](SearchTree& tree) { return nearest_first(*run_, tree, prefer, most_states, false); });
+          [&](SearchTree& tree) { return nearest_first(*run_, tree, guess, most_states, false); });
     };
     const std::size_t first_look = is_small ? kUnlimited : tuning_.first_look;
     if (show_path([&](SearchTree& tree) { return breadth_first(*run_, tree, first_look); })) return;
-    if (!guess(Prefer::FewestMoves, tuning_.first_guess)) guess(Prefer::MostMoves, kUnlimited);
+    if (!ends_by(Guess::Narrow, tuning_.first_guess)) ends_by(Guess::Broad, kUnlimited);
   }
 
   // Takes ever larger parts of the space, until one holds enough paths.
   void find_some_paths() {
-    Prefer prefer = Prefer::FewestMoves;
+    Guess guess = Guess::Narrow;
     for (std::size_t most_states = tuning_.first_look + 1;; most_states *= kGrowthPerRound) {
       SearchTree tree(*run_);
-      const Reach reach = nearest_first(*run_, tree, prefer, most_states, true);
-      prefer = prefer == Prefer::FewestMoves ? Prefer::MostMoves : Prefer::FewestMoves;
+      const Reach reach = nearest_first(*run_, tree, guess, most_states, true);
+      guess = guess == Guess::Narrow ? Guess::Broad : Guess::Narrow;
       if (!reach.target && reach.gave_up) continue;
       const StateGraph graph = connect_states(*run_, tree.table());
       std::size_t paths = 0;

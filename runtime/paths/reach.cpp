@@ -1,8 +1,5 @@
 #include "runtime/paths/reach.hpp"
 
-#include <map>
-
-#include "runtime/paths/lanes/state_programs.hpp"
 #include "runtime/paths/radix_heap.hpp"
 
 namespace btlang::paths {
@@ -34,32 +31,6 @@ void relax(SearchTree& tree, std::span<const StateId> batch, BigArray<Int>& cost
     heap.push({cost, ids[at]});
   }
 }
-
-// States by their estimate, as lists that run through one array.
-class Frontier {
- public:
-  explicit Frontier(MemoryBudget& budget) : older_(budget) {}
-
-  [[nodiscard]] bool empty() const { return newest_.empty(); }
-
-  void push(Int estimate, StateId state) {
-    older_.resize(state + std::size_t{1});
-    older_[state] = std::exchange(newest_.try_emplace(estimate, kNoState).first->second, state);
-  }
-
-  // Some of those with the least estimate.
-  void pop_into(std::vector<StateId>& batch) {
-    StateId& newest = newest_.begin()->second;
-    for (batch.clear(); newest != kNoState && batch.size() < kLanes; newest = older_[newest]) {
-      batch.push_back(newest);
-    }
-    if (newest == kNoState) newest_.erase(newest_.begin());
-  }
-
- private:
-  std::map<Int, StateId> newest_;
-  BigArray<StateId> older_;
-};
 
 }  // namespace
 
@@ -108,35 +79,6 @@ Reach cheapest_first(PathRun& run, SearchTree& tree, BigArray<Int>& costs, bool 
                                    [&](std::size_t at) { at_target[known + at] = true; });
   }
   return {.target = target};
-}
-
-Reach nearest_first(PathRun& run, SearchTree& tree, Prefer prefer, std::size_t most_states, bool goes_on) {
-  LaneMachine estimator(
-      compile_estimate(run.model(), run.expander().layout(), prefer == Prefer::FewestMoves ? 1 : -1),
-      run.tuning().instruction_set);
-  Frontier frontier(run.memory());
-  std::vector<StateId> batch;
-  Reach reach;
-  for (StateId next = 0;;) {
-    while (next < tree.size()) {
-      const StateId count = std::min<StateId>(kLanes, tree.size() - next);
-      const Word* const states = tree.table().state(next);
-      Word open = first_lanes(count);
-      run.expander().for_each_target(states, count, [&](std::size_t lane) {
-        open ^= Word{1} << lane;
-        reach.target = next + lane;
-      });
-      const auto& estimates = estimator.measure(states, count).lanes;
-      for_each_bit(open, [&](std::size_t lane) {
-        frontier.push(static_cast<Int>(estimates[lane]), next + static_cast<StateId>(lane));
-      });
-      next += count;
-    }
-    if (frontier.empty() || (reach.target && !goes_on)) return reach;
-    if (tree.size() > most_states) return {reach.target, true};
-    frontier.pop_into(batch);
-    tree.add(tree.expand(batch), batch);
-  }
 }
 
 }  // namespace btlang::paths

@@ -17,11 +17,15 @@ Reach breadth_first(PathRun& run, SearchTree& tree, std::size_t most_states);
 // no more than the target is reached, and has its least cost.
 Reach cheapest_first(PathRun& run, SearchTree& tree, BigArray<Int>& costs, bool all_ties);
 
-// How to choose between states that look equally near the target. Tours need the first, since a square with
-// few ways left is soon cut off, and games of capture the second.
-enum class Prefer : std::uint8_t { FewestMoves, MostMoves };
+// How to choose among states that look equally near the target.
+enum class Guess : std::uint8_t {
+  // The one with fewest open moves. That suits tours, where a square with few ways left is soon cut off.
+  Narrow,
+  // The one with most. Every other batch comes from each distance in turn, to outlive early mistakes.
+  Broad,
+};
 
-// Takes the state that looks nearest, and of those the newest. It may go on past the first target.
-Reach nearest_first(PathRun& run, SearchTree& tree, Prefer prefer, std::size_t most_states, bool goes_on);
+// Takes the states that look nearest the target. It may go on past the first target.
+Reach nearest_first(PathRun& run, SearchTree& tree, Guess guess, std::size_t most_states, bool goes_on);
 
 }  // namespace btlang::paths

@@ -45,6 +45,7 @@ void StateTable::make_index_for(std::size_t count) {
   hash_shift_ = kWordBits - static_cast<unsigned>(std::countr_zero(slots));
   const auto id_bits = static_cast<Slot>(slots - 1);
   for (StateId id = 0; id < size_;) {
+    throw_if_raised(stop_);
     prefetch(state(id), std::min<std::size_t>(kRehashBatch, size_ - id));
     for (const Word hash : hashes_) {
       std::size_t slot = hash >> hash_shift_;

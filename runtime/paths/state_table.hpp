@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "runtime/model/hash.hpp"
+#include "runtime/model/stop_flag.hpp"
 #include "runtime/paths/big_array.hpp"
 #include "runtime/paths/lanes/state_layout.hpp"
 
@@ -26,7 +27,9 @@ inline bool same_state(const Word* first, const Word* second, std::size_t words)
 // Numbers packed states from 0, in the order of their arrival. A state costs its words and 5 to 11 bytes.
 class StateTable {
  public:
-  StateTable(MemoryBudget& budget, std::size_t words) : words_(words), states_(budget), slots_(budget) {}
+  // Growing the index throws Stopped once the flag is raised.
+  StateTable(MemoryBudget& budget, std::size_t words, const StopFlag* stop)
+      : words_(words), stop_(stop), states_(budget), slots_(budget) {}
 
   [[nodiscard]] std::size_t words() const { return words_; }
   [[nodiscard]] StateId size() const { return size_; }
@@ -54,6 +57,7 @@ class StateTable {
   void probe(const Word* states);
 
   std::size_t words_;
+  const StopFlag* stop_;
   StateId size_ = 0;
   BigArray<Word> states_;
   BigArray<Slot> slots_;

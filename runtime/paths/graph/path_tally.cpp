@@ -26,7 +26,7 @@ class SizedPathTally final : public PathTally {
         pool_(run.memory()),
         from_entry_(run.memory(), graph.size()),
         entries_left_(run.memory(), graph.size()),
-        keys_(run.memory(), kWords + 1),
+        keys_(run.memory(), kWords + 1, run.request().stop),
         remembered_(run.memory()),
         most_remembered_(std::min(kMostRemembered, run.memory().bytes_left / kBytesToRemember / 2)) {}
 

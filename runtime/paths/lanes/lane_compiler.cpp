@@ -38,7 +38,7 @@ Register LaneCompiler::number(Term term) {
 
 Register LaneCompiler::distance(Term term) {
   const Op op = terms_->op(term);
-  if (op != Op::AtMost && op != Op::IsZero) return add_if(kZeroRegister, negated(condition(term)), 1);
+  if (op != Op::AtMost && op != Op::IsZero) return add_if(kZeroRegister, negated(condition(term)));
   compile_operands_first(term);
   const Register above = sum(terms_->operands(term), terms_->numbers(term), terms_->numbers(term).back());
   const Register below =
@@ -46,8 +46,8 @@ Register LaneCompiler::distance(Term term) {
   return compute({.code = LaneCode::Max, .a = above, .b = below});
 }
 
-Register LaneCompiler::add_if(Register total, Mask mask, Int amount) {
-  return compute({.code = LaneCode::AddIf, .a = total, .c = mask, .m = as_word(amount)});
+Register LaneCompiler::add_if(Register total, Mask mask) {
+  return compute({.code = LaneCode::AddIf, .a = total, .c = mask});
 }
 
 Register LaneCompiler::compute(LaneInstruction instruction) {
@@ -143,7 +143,7 @@ LaneCompiler::Compiled& LaneCompiler::entry(Term term) {
 
 Register LaneCompiler::compiled_number(Term term) {
   Compiled& compiled = entry(term);
-  if (!compiled.number) compiled.number = add_if(kZeroRegister, compiled.mask.value_or(kNoLanes), 1);
+  if (!compiled.number) compiled.number = add_if(kZeroRegister, compiled.mask.value_or(kNoLanes));
   return *compiled.number;
 }
 

@@ -17,8 +17,8 @@ class LaneCompiler {
   Register number(Term term);
   // How far a condition is from holding, in the units of its sum if it has one.
   Register distance(Term term);
-  // Adds `amount` to `total` in the lanes of `mask`.
-  Register add_if(Register total, Mask mask, Int amount);
+  // Adds 1 to `total` in the lanes of `mask`.
+  Register add_if(Register total, Mask mask);
 
   // Gives the instruction a new register to fill.
   Register compute(LaneInstruction instruction);

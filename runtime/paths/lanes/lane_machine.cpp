@@ -155,7 +155,7 @@ class Pass {
         return fill(step, [&](Vector a, Vector b, std::size_t) { return a + b * m + k; });
       case LaneCode::AddIf:
         return fill(step, [&, mask = masks_[step.c]](Vector a, Vector, std::size_t lane) {
-          return a + hn::IfThenElseZero(lanes_in(mask, lane), m);
+          return a + hn::IfThenElseZero(lanes_in(mask, lane), all(1));
         });
       case LaneCode::Product: return fill(step, [](Vector a, Vector b, std::size_t) { return a * b; });
       case LaneCode::Min:

@@ -27,7 +27,7 @@ enum class LaneCode : std::uint8_t {
   Extract,    // out = (a >> c & m) + k
   Add,        // out = a + b + k
   AddScaled,  // out = a + b * m + k
-  AddIf,      // out = a + (mask c ? m : 0)
+  AddIf,      // out = a + (mask c ? 1 : 0)
   Product,    // out = a * b
   Min,        // out = min(a, b)
   Max,        // out = max(a, b)

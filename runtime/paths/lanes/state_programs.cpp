@@ -12,10 +12,6 @@ namespace {
 // Among more parts of a target than this, each counts as met or not, whatever its sum.
 constexpr std::size_t kMostMeasuredParts = 4;
 
-Mask compile_guard(LaneCompiler& compiler, const Move& move) {
-  return compiler.all_of(std::array{move.guard, move.fits});
-}
-
 // Compiles the writes of one move, and emits the new state.
 class NewState {
  public:
@@ -111,7 +107,7 @@ LaneProgram compile_moves(const Model& model, const StateLayout& layout, bool wi
   LaneCompiler compiler(model, layout);
   std::vector<Mask> guards;
   guards.reserve(moves.size());
-  for (const Move& move : moves) guards.push_back(compile_guard(compiler, move));
+  for (const Move& move : moves) guards.push_back(compiler.all_of(std::array{move.guard, move.fits}));
   for (std::size_t at = 0; at < moves.size(); ++at) {
     if (guards[at] == kNoLanes) continue;
     compiler.begin(guards[at]);
@@ -129,22 +125,16 @@ LaneProgram compile_conditions(const Model& model, const StateLayout& layout,
   return compiler.finish(compiler.all_of(conditions));
 }
 
-LaneProgram compile_estimate(const Model& model, const StateLayout& layout, Int move_weight) {
-  const StateSpace& space = model.state_space.value();
+LaneProgram compile_distance(const Model& model, const StateLayout& layout) {
+  const Term target = model.state_space.value().target;
   LaneCompiler compiler(model, layout);
-  const auto parts = model.terms.op(space.target) == Op::And ? model.terms.operands(space.target)
-                                                             : std::span(&space.target, 1);
+  const auto parts = model.terms.op(target) == Op::And ? model.terms.operands(target) : std::span(&target, 1);
   Register total = kZeroRegister;
   for (const Term part : parts) {
-    if (parts.size() > kMostMeasuredParts) {
-      total = compiler.add_if(total, negated(compiler.condition(part)), kDistanceWeight);
-    } else {
-      total = compiler.compute(
-          {.code = LaneCode::AddScaled, .a = total, .b = compiler.distance(part), .m = kDistanceWeight});
-    }
+    total = parts.size() > kMostMeasuredParts
+                ? compiler.add_if(total, negated(compiler.condition(part)))
+                : compiler.compute({.code = LaneCode::Add, .a = total, .b = compiler.distance(part)});
   }
-  for (const Move& move : space.moves)
-    total = compiler.add_if(total, compile_guard(compiler, move), move_weight);
   return compiler.finish(total);
 }
 

@@ -11,9 +11,7 @@ LaneProgram compile_moves(const Model& model, const StateLayout& layout, bool wi
 LaneProgram compile_conditions(const Model& model, const StateLayout& layout,
                                std::span<const Term> conditions);
 
-// A guess at how far a state is from the target, times `kDistanceWeight`, plus `move_weight` for each move
-// whose guard holds.
-LaneProgram compile_estimate(const Model& model, const StateLayout& layout, Int move_weight);
-inline constexpr Int kDistanceWeight = Int{1} << 16U;
+// A guess at how far a state is from the target.
+LaneProgram compile_distance(const Model& model, const StateLayout& layout);
 
 }  // namespace btlang::paths
