@@ -36,13 +36,18 @@ void throw_not_a_number(const Value& found) {
     throw_wrong_kind("a number", found,
                      "none stands for an empty cell or a null: test for it with `== none`");
   if (found.is(Kind::String))
-    throw_wrong_kind("a number", found, "`int(text)` reads a number, and `str(n)` writes one");
+    throw_wrong_kind("a number", found,
+                     R"(`int(text)` reads a number, and `f"x is {x}"` puts one into text)");
   throw_wrong_kind("a number", found);
 }
 
 void throw_not_a_condition(const Value& found) {
   std::string hint;
   if (has_type(found, Coding::Type::Number)) hint = "a number is not a condition: compare it, as in `x != 0`";
+  if (found.is(Kind::Number) || found.is(Kind::String)) {
+    hint += fmt::format("{}for one of several values, write `x in [..., {}]`", hint.empty() ? "" : "; ",
+                        brief(found));
+  }
   if (found.is_collection()) hint = "write `all(...)` or `any(...)` for a collection of conditions";
   throw_wrong_kind("a condition", found, hint);
 }
@@ -50,8 +55,11 @@ void throw_not_a_condition(const Value& found) {
 void throw_incomparable(const Value& left, const Value& right) {
   check_stray(left);
   check_stray(right);
-  throw Error(fmt::format("cannot compare {} with {}", describe(left), describe(right)),
-              left.is(Kind::None) || right.is(Kind::None) ? "none takes only `==` and `!=`" : "");
+  std::string hint;
+  if (left.is_collection() != right.is_collection())
+    hint = "to compare each item, write `all(x > 0 for x in xs)`";
+  if (left.is(Kind::None) || right.is(Kind::None)) hint = "none takes only `==` and `!=`";
+  throw Error(fmt::format("cannot compare {} with {}", describe(left), describe(right)), hint);
 }
 
 void throw_missing_key(const Value& collection, const Value& key) {
@@ -102,7 +110,8 @@ Number need_number(const Value& value, std::string_view role) {
 Int need_integer(const Value& value, std::string_view role) {
   if (value.is_integer() || need_number(value, role).is_integer()) return value.as_integer();
   throw Error(fmt::format("{} must be a whole number, but this is {}", role, brief(value)),
-              "`//` divides to a whole number, and `floor` and `ceil` round");
+              "`//`, `floor` and `ceil` give whole numbers; a domain of decimals is a list, as `[k / 10 for "
+              "k in 5..25]`");
 }
 
 std::string_view need_string(const Value& value, std::string_view role) {
@@ -112,9 +121,9 @@ std::string_view need_string(const Value& value, std::string_view role) {
 
 const Value& need_collection(const Value& value) {
   if (value.is_collection() || value.is(Kind::String)) return value;
-  throw_wrong_kind(
-      "a list, a map or a string", value,
-      value.is(Kind::Number) ? fmt::format("the numbers below it are `0..<{}`", brief(value)) : "");
+  throw_wrong_kind("a list, a map or a string", value,
+                   value.is(Kind::Number) ? fmt::format("the numbers below it are `0..<{}`", brief(value))
+                                          : "several values make a list, as in `[x, y]`");
 }
 
 const Value& need_sequence(const Value& value) {

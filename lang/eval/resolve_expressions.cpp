@@ -179,6 +179,8 @@ void Resolver::throw_unknown(const Node& name, std::string_view what) const {
     hint = fmt::format("write `{}`", foreign->second);
   } else if (std::ranges::find(kAnswerNames, name.name()) != kAnswerNames.end() && hint.empty()) {
     hint = fmt::format("the answer's `{}` is seen only by `goal` and `show`", name.name());
+  } else if (name.span.source->text.find(fmt::format("\"{}\"", name.name())) != std::string::npos) {
+    hint = fmt::format("a string stands in quotes: \"{}\"", name.name());
   } else if (name.name() == "int") {
     hint = "a variable needs bounds, as in `var x in 0..100`";
   }

@@ -71,8 +71,9 @@ bool is_word_byte(char byte) { return std::isalnum(static_cast<unsigned char>(by
 // The word or the character that starts the text.
 std::string_view first_token(std::string_view text) {
   if (text.empty()) return text;
-  const auto* const end = is_word_byte(text[0]) ? std::ranges::find_if_not(text, is_word_byte)
-                                                : std::find_if(text.begin() + 1, text.end(), starts_character);
+  const auto* const end = is_word_byte(text[0])
+                              ? std::ranges::find_if_not(text, is_word_byte)
+                              : std::find_if(text.begin() + 1, text.end(), starts_character);
   return {text.begin(), end};
 }
 
@@ -89,8 +90,9 @@ std::string statement_hint(std::string_view rest) {
   if (token == "}") return "no block is open here";
   if (token == "else") return "`else` follows the `}` of an `if`";
   if (rest.find_first_of("+-*/=<>") == 0) return "to go on over two lines, end the first with the operator";
-  const std::vector<std::string> words{"param", "let",    "var",    "aux",  "given", "constraint", "prefer", "def",
-                                       "return", "import", "assert", "goal", "show",  "state",      "move",   "target"};
+  const std::vector<std::string> words{"param",  "let",   "var",    "aux",    "given",  "constraint",
+                                       "prefer", "def",   "return", "import", "assert", "goal",
+                                       "show",   "state", "move",   "target"};
   const std::string near = did_you_mean(token, words);
   return near.empty() ? "a condition that must hold starts with `constraint`" : near;
 }
@@ -111,8 +113,12 @@ std::string hint_for(std::string_view text, std::size_t offset, std::string_view
   if (what == "`in`") return "a variable is declared as `var x in 1..9`, and a loop as `for x in xs`";
   if (what == "`{`") return "a block is written `{ ... }`, after one `for` or `if`";
   if (what == "`:`") return "a map is written `{key: value}`, and a set of values as a list, `[1, 2]`";
-  if (what == "a name") return !token.empty() && std::isalpha(static_cast<unsigned char>(token[0])) != 0 ? fmt::format("`{}` is a reserved word", token) : "";
+  if (what == "a name")
+    return !token.empty() && std::isalpha(static_cast<unsigned char>(token[0])) != 0
+               ? fmt::format("`{}` is a reserved word", token)
+               : "";
   if (token == "=") return "write `==` to compare";
+  if (token == "," && what == "the end of the statement") return "conditions are joined with `and`";
   if (token == "if") return "`a if condition` needs `else b`; a filter stands after its `for`";
   if (token == "for") return "put brackets around this loop and its item: `[... for x in xs]`";
   if (token == ".") return "a decimal has digits on both sides of its point, as in `0.5`";
@@ -127,7 +133,8 @@ Error unexpected(const PartialTree& tree, std::size_t offset, std::string_view w
   const std::string_view token = first_token(text.substr(offset));
   // At the end of the text, the place to show is after its last token.
   const std::size_t shown = token.empty() ? text.find_last_not_of(" \t\r\n") + 1 : offset;
-  return {tree.span(shown, shown + token.size()), fmt::format("expected {}, but found {}", what, describe_token(token)),
+  return {tree.span(shown, shown + token.size()),
+          fmt::format("expected {}, but found {}", what, describe_token(token)),
           hint_for(text, offset, what)};
 }
 

@@ -345,7 +345,7 @@ std::optional<std::size_t> Value::position_of(const Value& item) const {
 
 bool Value::operator==(const Value& other) const {
   if ((is_numeric() && other.is_numeric()) || (data_.form == Form::Pair && other.data_.form == Form::Pair)) {
-    return data_.words == other.data_.words;
+    return data_.words[0] == other.data_.words[0] && data_.words[1] == other.data_.words[1];
   }
   if (kind() != other.kind()) return false;
   if (is(Kind::String)) return as_string() == other.as_string();

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "runtime/model/hash.hpp"
 
 namespace btlang {
 namespace {
 
-constexpr std::uint32_t kFreeSlot = UINT32_MAX;
 constexpr std::size_t kFirstSlotCount = 256;
 
 std::uint32_t hash_of(Op op, std::span<const Term> operands, std::span<const Int> numbers) {
@@ -20,7 +20,7 @@ std::uint32_t hash_of(Op op, std::span<const Term> operands, std::span<const Int
 
 }  // namespace
 
-Terms::Terms() : slots_(kFirstSlotCount, kFreeSlot) {
+Terms::Terms() : slots_(kFirstSlotCount) {
   for (const Int truth : {0, 1}) intern(Op::Constant, {}, std::array{truth}, {truth, truth});
 }
 
@@ -31,28 +31,42 @@ Domain Terms::member_set(Term term) const {
   return Domain::of_intervals(std::move(intervals));
 }
 
+Term Terms::append(Op op, std::span<const Term> operands, std::span<const Int> numbers, Interval bounds) {
+  if (nodes_.size() + operands_.size() + numbers_.size() + operands.size() + numbers.size() >= UINT32_MAX) {
+    throw std::length_error("the model has too many terms");
+  }
+  nodes_.append(std::array{Node{bounds, static_cast<std::uint32_t>(operands_.size()),
+                                static_cast<std::uint32_t>(numbers_.size()), kFalse, op}});
+  operands_.append(operands);
+  numbers_.append(numbers);
+  return {static_cast<std::uint32_t>(nodes_.size() - 1)};
+}
+
 Term Terms::intern(Op op, std::span<const Term> operands, std::span<const Int> numbers, Interval bounds) {
-  if (2 * nodes_.size() >= slots_.size()) grow_slots();
+  if (op == Op::Variable) return append(op, operands, numbers, bounds);
+  const auto is_twin = [&](Term other) {
+    return this->op(other) == op && std::ranges::equal(this->operands(other), operands) &&
+           std::ranges::equal(this->numbers(other), numbers);
+  };
+  if (!operands.empty()) {
+    const Term newest = std::ranges::max(operands);
+    const Term user = nodes_[newest.id].first_user;
+    if (user == kFalse) {
+      const Term term = append(op, operands, numbers, bounds);
+      return nodes_[newest.id].first_user = term;
+    }
+    if (is_twin(user)) return user;
+  }
+  if (3 * used_slots_ >= 2 * slots_.size()) grow_slots();
   const std::uint32_t hash = hash_of(op, operands, numbers);
   const std::size_t mask = slots_.size() - 1;
   std::size_t slot = hash & mask;
-  for (; slots_[slot] != kFreeSlot; slot = (slot + 1) & mask) {
-    const Term other{slots_[slot]};
-    if (nodes_[other.id].hash == hash && this->op(other) == op &&
-        std::ranges::equal(this->operands(other), operands) &&
-        std::ranges::equal(this->numbers(other), numbers)) {
-      return other;
-    }
+  for (; !slots_[slot].is_free(); slot = (slot + 1) & mask) {
+    if (slots_[slot].hash == hash && is_twin(slots_[slot].term)) return slots_[slot].term;
   }
-  if (nodes_.size() + operands_.size() + numbers_.size() + operands.size() + numbers.size() >= kFreeSlot) {
-    throw std::length_error("the model has too many terms");
-  }
-  slots_[slot] = static_cast<std::uint32_t>(nodes_.size());
-  nodes_.push_back({bounds, static_cast<std::uint32_t>(operands_.size()),
-                    static_cast<std::uint32_t>(numbers_.size()), hash, op});
-  operands_.insert(operands_.end(), operands.begin(), operands.end());
-  numbers_.insert(numbers_.end(), numbers.begin(), numbers.end());
-  return {slots_[slot]};
+  slots_[slot] = {append(op, operands, numbers, bounds), hash};
+  ++used_slots_;
+  return slots_[slot].term;
 }
 
 TableId Terms::intern(ConstantTable table) {
@@ -67,12 +81,13 @@ TableId Terms::intern(ConstantTable table) {
 }
 
 void Terms::grow_slots() {
-  slots_.assign(2 * slots_.size(), kFreeSlot);
+  const std::vector<Slot> old = std::exchange(slots_, std::vector<Slot>(2 * slots_.size()));
   const std::size_t mask = slots_.size() - 1;
-  for (std::uint32_t id = 0; id < nodes_.size(); ++id) {
-    std::size_t slot = nodes_[id].hash & mask;
-    while (slots_[slot] != kFreeSlot) slot = (slot + 1) & mask;
-    slots_[slot] = id;
+  for (const Slot each : old) {
+    if (each.is_free()) continue;
+    std::size_t slot = each.hash & mask;
+    while (!slots_[slot].is_free()) slot = (slot + 1) & mask;
+    slots_[slot] = each;
   }
 }
 

@@ -7,6 +7,7 @@
 
 #include "runtime/model/constant_table.hpp"
 #include "runtime/model/domain.hpp"
+#include "runtime/model/growing_array.hpp"
 #include "runtime/model/term.hpp"
 
 namespace btlang {
@@ -48,7 +49,8 @@ class Terms {
     return tables_[static_cast<std::size_t>(numbers[0])];
   }
 
-  // Stores the term as given, or finds its twin. The spans must not point into this object.
+  // Stores the term as given, or finds its twin. A Variable has no twin. The spans must not point into
+  // this object.
   Term intern(Op op, std::span<const Term> operands, std::span<const Int> numbers, Interval bounds);
   TableId intern(ConstantTable table);
 
@@ -57,16 +59,26 @@ class Terms {
     Interval bounds;
     std::uint32_t first_operand;
     std::uint32_t first_number;
-    std::uint32_t hash;
+    // The first term whose newest operand this is, or kFalse. Most terms are found here, without a slot.
+    Term first_user;
     Op op;
   };
 
+  struct Slot {
+    Term term{UINT32_MAX};
+    std::uint32_t hash = 0;
+
+    [[nodiscard]] bool is_free() const { return term.id == UINT32_MAX; }
+  };
+
+  Term append(Op op, std::span<const Term> operands, std::span<const Int> numbers, Interval bounds);
   void grow_slots();
 
-  std::vector<Node> nodes_;
-  std::vector<Term> operands_;
-  std::vector<Int> numbers_;
-  std::vector<std::uint32_t> slots_;  // Open addressing over the nodes' ids.
+  GrowingArray<Node> nodes_;
+  GrowingArray<Term> operands_;
+  GrowingArray<Int> numbers_;
+  std::vector<Slot> slots_;  // Open addressing.
+  std::size_t used_slots_ = 0;
   std::vector<ConstantTable> tables_;
   std::unordered_multimap<std::size_t, TableId> tables_by_hash_;
 };

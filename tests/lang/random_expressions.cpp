@@ -233,10 +233,13 @@ Quantity RandomExpressions::selection(int depth) {
           [](Number w, Number k) { return w != Number(2) && k == number_of(w != Number(1)) ? w : Maybe(); },
           name, key);
     }
-    default:
-      // Among bools alone, an element out of range would be false instead of undefined.
+    default: {
+      // Taken for a bool, an element out of range would be false instead of undefined.
       if (!items.empty()) items[0].text = fmt::format("(0 + {})", items[0].text);
-      return element(items, key);
+      Quantity item = element(items, key);
+      if (items.empty()) item.text = fmt::format("(0 + {})", item.text);
+      return item;
+    }
   }
 }
 
