@@ -12,11 +12,14 @@ void write_moves(const Value& moves, const Format& format, std::string& out) {
   for (const Value move : moves) format.shown({&move, 1}, out);
 }
 
-std::optional<std::vector<Value>> SolutionWriter::show(const Solution& solution) {
+std::optional<std::vector<Value>> SolutionWriter::show(const Solution& solution,
+                                                       std::exception_ptr& failure) {
   try {
     if (spec_->has_show() && !stopped_show_) return spec_->show(solution.values, solution.moves);
   } catch (const BuildStopped& stopped) {
     stopped_show_ = stopped.place;
+  } catch (const Error&) {
+    failure = std::current_exception();
   }
   return std::nullopt;
 }
@@ -25,7 +28,8 @@ void SolutionWriter::write(const Solution& solution, std::string& out) {
   const std::size_t start = out.size();
   const std::optional<StateSpace>& space = spec_->model().state_space;
   const bool is_json = kind_ == FormatKind::Json;
-  const auto shown = is_json ? std::nullopt : show(solution);
+  std::exception_ptr failure;
+  const auto shown = is_json ? std::nullopt : show(solution, failure);
   if (shown) {
     format_->shown(*shown, out);
   } else if (!is_json && space) {
@@ -40,6 +44,7 @@ void SolutionWriter::write(const Solution& solution, std::string& out) {
               : format_->solution(spec_->solution(solution.values, solution.moves), out);
   }
   if (!is_json) spacer_.space(out, start, space && !shown);
+  if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace btlang::cli

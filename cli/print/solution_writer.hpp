@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <optional>
 #include <string>
 
@@ -29,13 +30,14 @@ class SolutionWriter {
   SolutionWriter(const Spec& spec, FormatKind kind)
       : spec_(&spec), kind_(kind), format_(&format_of(kind, false)) {}
 
-  // Throws Error. Once a slow `show` has been stopped, it writes the variables instead.
+  // Where `show` is stopped or fails, it writes the variables, so that a long search's answer is not lost.
+  // It then throws the failure's Error.
   void write(const Solution& solution, std::string& out);
 
   [[nodiscard]] const std::optional<Place>& stopped_show() const { return stopped_show_; }
 
  private:
-  std::optional<std::vector<Value>> show(const Solution& solution);
+  std::optional<std::vector<Value>> show(const Solution& solution, std::exception_ptr& failure);
 
   const Spec* spec_;
   FormatKind kind_;

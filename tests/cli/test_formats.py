@@ -74,8 +74,10 @@ used = {[1, 2]: 1}
         text = self.output(STAIRS.replace("height != 1", "height != 3"), code=1)
         self.assertEqual(text, "no solution\n3 states can be reached, and none meets the target\n")
 
-    def test_a_failing_show_is_an_error(self):
-        self.assert_error(self.solve("var x in [0]\nshow 1 // x"), "spec.bt:2:")
+    def test_a_failing_show_is_an_error_that_keeps_the_solution(self):
+        run = self.solve("var x in [0]\nshow 1 // x")
+        self.assertEqual((run.returncode, run.stdout), (2, "x = 0\n"))
+        self.assertIn("spec.bt:2:", run.stderr)
 
 
 class Json(CommandTest):
