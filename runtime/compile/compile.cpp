@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "runtime/compile/distinct_encoding.hpp"
+#include "runtime/compile/implied_gaps.hpp"
 #include "runtime/compile/implied_sums.hpp"
 #include "runtime/compile/inputs.hpp"
 #include "runtime/compile/tabulator.hpp"
@@ -75,6 +76,7 @@ void build(ProblemBuilder& builder, const Model& model, const StopFlag* stop) {
     problem.objectives.push_back(translator.objective_of(objective, model.maximize));
   gather_cliques(builder);
   add_implied_sums(builder);
+  narrow_by_implied_gaps(builder);
   share_values_in_elements(builder);
   if (builder.learning()) link_tied_values(builder);
   mark_numbers(problem);

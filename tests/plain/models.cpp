@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <random>
+#include <utility>
 
 #include "runtime/model/solution_checker.hpp"
 
@@ -218,6 +219,34 @@ Model grid_colourings(Int size, Int colours) {
   for (Int cell = 0; cell < size * size; ++cell) {
     if (cell % size != 0) maker.require(maker.build.not_equal(cells[cell], cells[cell - 1]));
     if (cell >= size) maker.require(maker.build.not_equal(cells[cell], cells[cell - size]));
+  }
+  return model;
+}
+
+Model golomb_ruler(Int marks, Int longest) {
+  Model model;
+  ModelMaker maker(model);
+  const std::vector<Term> places = maker.variables(marks, {0, longest});
+  std::vector<Term> distances;
+  for (Int second = 1; second < marks; ++second) {
+    maker.require(maker.build.less(places[second - 1], places[second]));
+    for (Int first = 0; first < second; ++first)
+      distances.push_back(maker.build.minus(places[second], places[first]));
+  }
+  maker.require_different(distances);
+  model.objectives = {places.back()};
+  return model;
+}
+
+Model with_random_cages(Model model, std::span<const Int> solution, std::uint64_t seed) {
+  std::mt19937_64 random(seed);
+  std::vector<Term> cage;
+  Int total = 0;
+  for (std::size_t at = 0; at < solution.size(); ++at) {
+    cage.push_back(model.variables[at].term);
+    total += solution[at];
+    if (cage.size() >= 2 + random() % 3)
+      ModelMaker(model).require_sum(std::exchange(cage, {}), std::exchange(total, 0));
   }
   return model;
 }

@@ -29,6 +29,10 @@ Model queens(Int size);
 Model sudoku(Int height, Int width);
 Model dominoes(Int rows, Int columns);
 Model grid_colourings(Int size, Int colours);
+// The last mark is to be minimised.
+Model golomb_ruler(Int marks, Int longest);
+// With the sums that this solution has over some runs of neighbouring variables.
+Model with_random_cages(Model model, std::span<const Int> solution, std::uint64_t seed);
 
 enum class Family : std::uint8_t { Pairwise, Groups, Cover, Logic, Colouring, Sums, Broad, Mixed };
 inline constexpr std::array kFamilies{Family::Pairwise,  Family::Groups, Family::Cover, Family::Logic,

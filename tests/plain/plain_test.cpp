@@ -219,6 +219,52 @@ TEST(PlainSearch, DemandsLeadToTheBestOverHelpersToo) {
   }
 }
 
+TEST(PlainSearch, KeepsTheOptimumWhenDemandsNarrowTheStore) {
+  const Model model = golomb_ruler(7, 150);
+  const Problem problem = compile(model, Form::Plain);
+  const auto search = make_packed_search(problem);
+  for (const std::uint64_t seed : {0, 1, 2}) {
+    const Request request{.seed = seed};
+    search->begin(request, {});
+    Int best = 0;
+    while (search->resume(UINT64_MAX) == Outcome::Found) {
+      ASSERT_TRUE(SolutionChecker(model).accepts(search->solution(), {}));
+      best = search->solution().back();
+      search->demand(0, best - 1);
+    }
+    EXPECT_EQ(best, 25);
+  }
+}
+
+TEST(Compile, GapsAlongAChainKeepEveryRuler) {
+  Model model = golomb_ruler(5, 12);
+  model.objectives.clear();
+  EXPECT_EQ(count_of(model), brute_force(model, {}).size());
+  const Problem problem = compile(model, Form::Plain);
+  for (const ProblemVariable& variable : problem.variables)
+    EXPECT_FALSE(variable.domain.min() < 0 && variable.domain.max() > 0);
+}
+
+TEST(Compile, SumsLeftOverFromPermutationsKeepEverySolution) {
+  const Model plain = sudoku(2, 2);
+  const Problem grids = compile(plain, Form::Plain);
+  std::size_t with_implied_sums = 0;
+  for (std::uint64_t seed = 1; seed <= kSeeds; ++seed) {
+    const Request request{.goal = Goal::All, .seed = seed};
+    const auto search = make_packed_search(grids);
+    search->begin(request, {});
+    ASSERT_EQ(search->resume(UINT64_MAX), Outcome::Found);
+    const Model caged = with_random_cages(sudoku(2, 2), search->solution(), seed);
+    SolutionChecker checker(caged);
+    std::size_t expected = 1;
+    while (search->resume(UINT64_MAX) == Outcome::Found)
+      expected += checker.accepts(search->solution(), {}) ? 1 : 0;
+    EXPECT_EQ(count_of(caged), expected) << "seed " << seed;
+    with_implied_sums += compile(caged, Form::Plain).primitives.size() > caged.constraints.size() ? 1 : 0;
+  }
+  EXPECT_GT(with_implied_sums, kSeeds / 2);
+}
+
 TEST(PlainSearch, FollowsAStatedOrder) {
   using Pick = SearchPhase::Pick;
   using Try = SearchPhase::Try;

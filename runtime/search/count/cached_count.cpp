@@ -8,6 +8,7 @@ namespace {
 
 constexpr Work kWorkPerStep = 10;
 constexpr Work kWorkPerLookup = 120;
+constexpr std::size_t kMostIdleLimbs = 16;
 
 std::uint64_t values_left(const Domains& domains, std::uint32_t variable) {
   const Domain& domain = domains.problem().variables[variable].domain;
@@ -105,6 +106,8 @@ void CachedCount::leave_frame() {
   const std::uint64_t copies = depth_ == 0 ? 1 : top().copies;
   mpz_addmul_ui(sum.count.get_mpz_t(), product.count.get_mpz_t(), copies);
   sum.leaves += product.leaves * static_cast<double>(copies);
+  // Along a deep path, huge numbers left in idle frames would take memory by the square of its length.
+  if (mpz_size(product.count.get_mpz_t()) > kMostIdleLimbs) frames_.resize(depth_);
   cube_ += depth_ == 0 ? 1 : 0;
   next_ = depth_ == 0 ? Next::EnterCube : Next::Way;
 }

@@ -1,5 +1,7 @@
 #include "runtime/search/packed/plain_search.hpp"
 
+#include <utility>
+
 #include "runtime/search/packed/packed_search.hpp"
 #include "runtime/search/parallel/shards.hpp"
 
@@ -28,6 +30,7 @@ void PlainSearch::begin(const Request& request, std::span<const Clue> clues) {
   job_.clues.assign(clues.begin(), clues.end());
   job_.limits.assign(problem_->objectives.size(), kMaxMagnitude);
   job_.demands = 0;
+  is_demand_new_ = false;
   tally_ = {};
   early_solutions_.clear();
   if (request.shard.count > 1) {
@@ -51,12 +54,15 @@ void PlainSearch::start_cube() {
 void PlainSearch::demand(std::size_t rank, Int limit) {
   job_.limits[rank] = std::min(job_.limits[rank], limit);
   ++job_.demands;
+  is_demand_new_ = true;
 }
 
 Outcome PlainSearch::resume(Work until) {
   while (!job_.stopped()) {
     if (cube_ == cubes_.size()) return Outcome::Exhausted;
     if (tally_.work >= until) break;
+    if (std::exchange(is_demand_new_, false) && job_.limits[0] < tally_.best)
+      roster_.note_demand(tally_.work);
     if (tally_.work >= roster_.next_change() && roster_.change(tally_.work))
       tally_.solutions = solutions_before_cube_;
     const Outcome outcome = run_walk(until);

@@ -43,6 +43,7 @@ class PlainSearch final : public Search {
   std::size_t cube_ = 0;
   std::unique_ptr<Crew> crew_;
   bool may_use_threads_ = false;
+  bool is_demand_new_ = false;
   Tally tally_;
   std::uint64_t solutions_before_cube_ = 0;
   // Those found while the cube may yet start again, until they come the second time.

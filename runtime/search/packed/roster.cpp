@@ -5,7 +5,6 @@
 #include "runtime/search/packed/exact_cover.hpp"
 #include "runtime/search/packed/group_walk.hpp"
 #include "runtime/search/packed/lane_walk.hpp"
-#include "runtime/search/packed/store_walk.hpp"
 
 namespace btlang {
 namespace {
@@ -17,7 +16,8 @@ constexpr Work kHastyTurn = 100;
 
 }  // namespace
 
-Roster::Roster(const Problem& problem, const PlainTuning& tuning) : problem_(&problem), tuning_(tuning) {
+Roster::Roster(const Problem& problem, const PlainTuning& tuning)
+    : problem_(&problem), tuning_(tuning), narrower_(problem) {
   if (tuning.group_walk) group_walk_ = make_group_walk(problem, tuning.instruction_set);
   if (tuning.lane_walk) work_for_lanes_ = work_to_restate(problem).value_or(kNever);
 }
@@ -48,11 +48,14 @@ void Roster::start(const Job& job, std::span<const Range> cube, Work now) {
   job_ = &job;
   cube_ = cube;
   runners_.clear();
+  narrower_.start();
   current_ = 0;
   cube_began_ = turn_began_ = now;
   next_change_ = kNever;
-  const bool any_order = job.counting || (job.request->seed == 0 && problem_->phases.empty());
-  if (!any_order || (!group_walk_ && work_for_lanes_ == kNever)) return enter(store_walk());
+  const Request& request = *job.request;
+  const bool is_stated = request.order == SearchOrder::Stated && !problem_->phases.empty();
+  const bool any_order = job.counting || (request.seed == 0 && !is_stated && problem_->objectives.empty());
+  if (!any_order) return enter(store_walk());
 
   const bool promising = (!job.clues.empty() || !cube.empty()) && work_for_lanes_ <= kWorkWorthRisking;
   const bool lanes_at_once = tuning_.hasty || promising || (job.counting && lane_walk_);
@@ -103,6 +106,16 @@ bool Roster::note_solution() {
   current_ = 0;
   next_change_ = kNever;
   return false;
+}
+
+void Roster::note_demand(Work& work) {
+  if (job_->counting || job_->request->order != SearchOrder::Free) return;
+  std::optional<Problem> narrowed = narrower_.narrowed(*job_, cube_, work);
+  if (!narrowed) return;
+  narrowed_walk_.reset();
+  narrowed_ = std::move(narrowed);
+  runners_.clear();
+  enter(&narrowed_walk_.emplace(*narrowed_, tuning_.always_trail));
 }
 
 double Roster::share_left() const {

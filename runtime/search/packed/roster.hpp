@@ -4,8 +4,9 @@
 #include <optional>
 #include <vector>
 
+#include "runtime/search/packed/narrower.hpp"
 #include "runtime/search/packed/plain_tuning.hpp"
-#include "runtime/search/packed/walk.hpp"
+#include "runtime/search/packed/store_walk.hpp"
 
 namespace btlang {
 
@@ -32,6 +33,9 @@ class Roster {
   // After a solution. True if the cube may yet start again.
   bool note_solution();
 
+  // After a demand that rules out every solution found so far, so that the cube may start again.
+  void note_demand(Work& work);
+
  private:
   struct Runner {
     Walk* walk;
@@ -42,6 +46,7 @@ class Roster {
   Walk* lane_walk();  // Null if it proves too large.
   void enter(Walk* walk);
   void take_turns(Work now);
+
   [[nodiscard]] bool has_entered(const std::unique_ptr<Walk>& walk) const;
 
   const Problem* problem_;
@@ -49,7 +54,11 @@ class Roster {
   std::unique_ptr<Walk> group_walk_;
   std::unique_ptr<Walk> lane_walk_;
   std::unique_ptr<Walk> store_walk_;
+
   Work work_for_lanes_ = kNever;
+  Narrower narrower_;
+  std::optional<Problem> narrowed_;  // These two last for one cube.
+  std::optional<StoreWalk> narrowed_walk_;
 
   const Job* job_ = nullptr;
   std::span<const Range> cube_;

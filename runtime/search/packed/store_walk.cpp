@@ -84,6 +84,8 @@ Outcome StoreWalk::descend(Tally& tally, Work until) {
       if (!store_.keep(choice->first)) next_ = Next::Backtrack;
     } else {
       ++tally.solutions;
+      if (!job_->limits.empty())
+        tally.best = std::min(tally.best, store_.min(store_.problem().objectives[0].value));
       failures_left_ = 0;
       demands_at_solution_ = job_->demands;
       next_ = Next::LeaveSolution;

@@ -32,12 +32,14 @@ struct Tally {
   std::uint64_t nodes = 0;
   std::uint64_t failures = 0;
   std::uint64_t solutions = 0;
+  Int best = kMaxMagnitude;  // The least value of the first objective in any of them.
 
   void operator+=(const Tally& other) {
     work += other.work;
     nodes += other.nodes;
     failures += other.failures;
     solutions += other.solutions;
+    best = std::min(best, other.best);
   }
 };
 

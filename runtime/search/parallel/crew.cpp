@@ -14,6 +14,7 @@ namespace {
 // How long a thread works before it looks for an idle one.
 constexpr Work kWorkPerSlice = 20'000;
 constexpr std::size_t kMostValuesBuffered = 1 << 16;
+constexpr unsigned kMostMembersPerCore = 2;
 
 struct alignas(64) Member {
   Walk* walk = nullptr;
@@ -30,7 +31,7 @@ class Crew::Implementation {
   Implementation(Walk& first, const Job& job)
       : job_(&job),
         arena_(std::min(static_cast<int>(job.request->threads), tbb::info::default_concurrency())),
-        members_(job.request->threads) {
+        members_(std::min(job.request->threads, kMostMembersPerCore * arena_.max_concurrency())) {
     members_[0].walk = &first;
   }
 

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "runtime/compile/problem_builder.hpp"
+
+namespace btlang {
+
+// Narrows each `d == x - y` by the chains of inequalities between x and y, which bounds alone never see.
+void narrow_by_implied_gaps(ProblemBuilder& builder);
+
+}  // namespace btlang
