@@ -31,10 +31,6 @@ StateSpace& StateStatements::space() const {
 
 void StateStatements::declare(const Node& declaration, const VarArray& array) {
   const Node& expression = declaration[3];
-  if (!expression.present()) {
-    interpreter_->mark(declaration);
-    throw Error("the state `" + array.name + "` has no start", "write `= VALUE` after its domain");
-  }
   const Value start = interpreter_->evaluate(expression);
   interpreter_->mark(expression);
   if (!start.is_constant()) throw Error("a start must be a constant, and this depends on the state");
