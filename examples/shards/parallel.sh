@@ -4,9 +4,9 @@
 set -euo pipefail
 source "$(dirname "$0")/common.sh"
 
-if ((${#missing[@]} > 0)); then
-  # The merge names each shard that failed. With -I, braces in the options stay as they are.
-  printf '%s\n' "${missing[@]}" |
-    parallel --quote -I %INDEX% "$shard_script" %INDEX% "$count" "$folder" "$@" >&2 || true
-fi
+# Whole commands go in as lines, because parallel would expand braces in its arguments.
+for index in "${missing[@]}"; do
+  printf '%q ' "$shard_script" "$index" "$count" "$folder" "$@"
+  echo
+done | PARALLEL_SHELL=$BASH parallel >&2 || true # The merge names each shard that failed.
 merge

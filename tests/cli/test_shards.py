@@ -109,14 +109,14 @@ exec "{BTLANG}" "$@"
 
         def run(size):
             (self.folder / "calls").write_text("")
-            command = [EXAMPLES / "shards/parallel.sh", "6", "parts", "my spec.bt", "--all", "-D", f"n={size}", "-D", "note={} $(x)"]
+            command = [EXAMPLES / "shards/parallel.sh", "6", "parts", "my spec.bt", "--all", "-D", f"n={size}", "-D", "note={} {1} $(x)"]
             environment = os.environ | {"BTLANG": str(wrapper), "PARALLEL_HOME": str(self.folder)}
             return subprocess.run(command, cwd=self.folder, env=environment, capture_output=True, text=True)
 
         self.assert_error(run(10), "shard 3/6 is missing")
         self.assertEqual(len(set(run(10).stdout.splitlines())), 724)
         solved = [call for call in (self.folder / "calls").read_text().splitlines() if "--json" in call]
-        self.assertEqual(solved, ["my spec.bt --all -D n=10 -D note={} $(x) --shard 3/6 --json --threads 1"])
+        self.assertEqual(solved, ["my spec.bt --all -D n=10 -D note={} {1} $(x) --shard 3/6 --json --threads 1"])
         self.assertEqual(len(run(6).stdout.splitlines()), 4)
 
 
