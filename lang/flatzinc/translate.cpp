@@ -92,6 +92,7 @@ class Translator {
     bind(variable, result_.model.add_variable(std::move(domain), helper), helper);
   }
 
+  // For a variable that has no term to take its bounds from.
   void declare_undefined(std::uint32_t variable) {
     const Domain& domain = program_.variables[variable].domain;
     if (is_bounded(domain)) return declare(variable, domain, true);
@@ -114,6 +115,7 @@ class Translator {
     });
   }
 
+  // Depth first, on a stack of its own, because a chain of definitions may be millions long.
   void define_after_inputs(std::uint32_t root) {
     for (pending_.push_back(root); !pending_.empty();) {
       const std::uint32_t variable = pending_.back();
@@ -187,8 +189,10 @@ class Translator {
       for_each_input(variable,
                      [&](std::uint32_t input) { from_helper = from_helper || states_[input].from_helper; });
     }
-    if ((visible && from_helper) || (boolean && !call_.build.terms().is_condition(value->term)) ||
-        (states_[variable].shared && hides_domain(*value, domain))) {
+    // Only variables tell solutions apart, so a visible term over helpers would lose some.
+    const bool tells_solutions_apart = visible && from_helper;
+    const bool mistyped = boolean && !call_.build.terms().is_condition(value->term);
+    if (tells_solutions_apart || mistyped || (states_[variable].shared && hides_domain(*value, domain))) {
       return declare(variable, domain.intersection({value->range.min, value->range.max}), from_helper);
     }
     bind(variable, value->term, from_helper);

@@ -161,6 +161,12 @@ class Protocol(unittest.TestCase):
                     self.assertTrue(printed_in_time)
                     self.assertEqual(process.returncode, 0)
 
+    def test_times_that_chase_each_other_round_a_cycle_are_settled(self):
+        model = """array[1..3] of var 1..4: next; array[1..4] of var 0..500000: time; array[1..3] of var 0..500000: wait;
+          constraint forall(i in 1..3)(next[i] != i /\\ time[i] + wait[i] + 1 = time[next[i]]); output ["\\(time[4])"];
+          solve :: int_search(next, input_order, indomain_min) minimize time[4];"""
+        self.assertEqual(minizinc(model), "1\n" + SEPARATOR + COMPLETE)
+
     def test_bad_input_is_an_error(self):
         done = run(["minizinc", *SOLVER], "var 0.0..1.0: share; constraint share * share > 0.5;", ".mzn")
         self.assertNotEqual(done.returncode, 0)
