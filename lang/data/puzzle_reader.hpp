@@ -32,7 +32,7 @@ class PuzzleBatch {
 
   // Where to write the next puzzle's clues before calling add().
   Clue* room_for(std::size_t clue_count) {
-    if (clues_.size() < clues_used_ + clue_count) clues_.resize(2 * (clues_used_ + clue_count));
+    if (clues_.size() < clues_used_ + clue_count) clues_.resize(clues_used_ + clue_count);
     return clues_.data() + clues_used_;
   }
   void add(std::uint64_t line, std::size_t clue_count) {
