@@ -15,12 +15,14 @@
 #include "runtime/propagators/function.hpp"
 #include "runtime/propagators/hall_intervals.hpp"
 #include "runtime/propagators/lookup.hpp"
+#include "runtime/propagators/matching.hpp"
 #include "runtime/propagators/maximum.hpp"
 #include "runtime/propagators/post_linear.hpp"
 #include "runtime/propagators/product.hpp"
 #include "runtime/propagators/single_loop.hpp"
 #include "runtime/propagators/table.hpp"
 #include "runtime/propagators/while_useful.hpp"
+#include "runtime/search/learning/tuning.hpp"
 
 namespace btlang {
 
@@ -69,10 +71,15 @@ void post_one(S& store, const AllDifferent& different) {
     for (const View item : items) places.push_back(store.problem().value_lit(item, value));
     store.add_clause(places);
   }
-  if (store.problem().form == Form::Learning && items.size() > 3) {
-    for (const bool backwards : {false, true})
-      store.add(WhileUseful(HallIntervalPropagator(items, backwards)));
+  if (store.problem().form != Form::Learning || items.size() <= 3) return;
+  Interval values{kMaxMagnitude, -kMaxMagnitude};
+  for (const View item : items)
+    values = {std::min(values.min, store.min(item)), std::max(values.max, store.max(item))};
+  if (KNOB("MA", 1) && Wide{values.max} - values.min < kMaskBits &&
+      std::ranges::all_of(items, [&](View item) { return store.keeps_values(item.var); })) {
+    return store.add(WhileUseful(MatchingPropagator(items, values.min)));
   }
+  for (const bool backwards : {false, true}) store.add(WhileUseful(HallIntervalPropagator(items, backwards)));
 }
 
 template <Store S>

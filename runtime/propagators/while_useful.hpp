@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/search/learning/tuning.hpp"
 #include "runtime/store/store.hpp"
 
 namespace btlang {
@@ -25,7 +26,11 @@ class WhileUseful {
       return true;
     }
     skipped_ = 0;
+    std::size_t before = 0;
+    if constexpr (requires { store.trail_size(); }) before = store.trail_size();
     const bool consistent = propagator_.propagate(store);
+    if constexpr (requires { store.trail_size(); })
+      if (store.trail_size() != before) fruitless_ -= std::min<std::uint32_t>(fruitless_, KNOB("FP", 0));
     fruitless_ = consistent ? std::min(fruitless_ + 1, kRunsPerSkip * kMostSkips) : fruitless_ / 2;
     return consistent;
   }

@@ -38,6 +38,29 @@ Guide::Guide(TrailStore& store, const Structure& structure, std::uint64_t seed)
   own_.phases = own_phases_;
 }
 
+void Guide::use(Tactic tactic) {
+  tactic_ = tactic;
+  // An old record would hold the search in one place for ever.
+  if (tactic == Tactic::Record && ++record_episodes_ % (unsigned)KNOB("RE", 4) == 0) record_length_ = 0;
+}
+
+void Guide::note_record() {
+  Position length = store_->trail_size();
+  while (store_->event(length - 1).level == store_->level()) --length;
+  if (length <= record_length_) return;
+  record_length_ = length;
+  record_.resize(blame_.size());
+  for (std::size_t index = 0; index < record_.size(); ++index) {
+    const ProblemVariable& variable = store_->problem().variables[index];
+    const Interval range = store_->range(Var::at(index));
+    if (range.min == range.max)
+      record_[index] = range.min;
+    else if (!variable.domain.contains(record_[index]))
+      record_[index] = variable.domain.min();
+  }
+  store_->spend(4 * record_.size());
+}
+
 void Guide::aim_at(const Objective& objective) { leans_ = leans_towards(objective, store_->problem()); }
 
 void Guide::use_scratch_activity(bool scratch) {
@@ -45,6 +68,7 @@ void Guide::use_scratch_activity(bool scratch) {
 }
 
 void Guide::learn(std::span<const Lit> atoms_met, double decay) {
+  if (tactic_ == Tactic::Record) note_record();
   for (const Lit lit : atoms_met) {
     activity_.bump(lit.atom());
     const std::uint32_t variable = store_->atom(lit).var.index();
@@ -62,7 +86,7 @@ void Guide::backtrack(Level level) {
 }
 
 std::optional<Fact> Guide::next() {
-  if (tactic_ == Tactic::Activity || tactic_ == Tactic::Greed) {
+  if (tactic_ == Tactic::Activity || tactic_ == Tactic::Greed || tactic_ == Tactic::Record) {
     if (const auto lit = activity_.best(*store_)) return side_of(*lit);
   }
   const bool stated_first =
@@ -117,14 +141,15 @@ Fact Guide::towards(Var var, Int value) const {
 // An active value stands for its variable: ruling values out one by one would only add levels.
 Fact Guide::side_of(Lit lit) const {
   const Atom& atom = store_->atom(lit);
-  const bool has_target = atom.var.index() < target_.size() && tactic_ != Tactic::Greed;
+  const std::vector<Int>& target = tactic_ == Tactic::Record ? record_ : target_;
+  const bool has_target = atom.var.index() < target.size() && tactic_ != Tactic::Greed;
   if (tactic_ == Tactic::Greed && atom.var.index() < leans_.size()) {
     const Lean lean = leans_[atom.var.index()];
     if (lean.lookup != nullptr && store_->keeps_values(atom.var))
       return towards(atom.var, lean.cheapest(*store_));
     if (lean.sign != 0 && atom.kind == Atom::Kind::AtLeast) return Fact(lean.sign < 0 ? lit : ~lit);
   }
-  const Int value = has_target ? target_[atom.var.index()] : store_->last_value(atom.var);
+  const Int value = has_target ? target[atom.var.index()] : store_->last_value(atom.var);
   if (atom.kind == Atom::Kind::Equal)
     return Fact(store_->contains(View{atom.var}, value) ? store_->value_lit(atom.var, value) : lit);
   if (!has_target) return Fact(store_->last_side(lit));

@@ -17,13 +17,14 @@ class Guide {
   enum class Tactic : std::uint8_t {
     Activity,   // The most active atom, set as in the best solution or else as it last was.
     Greed,      // The most active atom, set towards a better objective or else as it last was.
+    Record,     // The most active atom, set as on the longest trail that was free of conflict.
     Stated,     // The Problem's phases.
     FailFirst,  // The variable with the fewest values for its conflicts, and a value at random.
   };
 
   Guide(TrailStore& store, const Structure& structure, std::uint64_t seed);
 
-  void use(Tactic tactic) { tactic_ = tactic; }
+  void use(Tactic tactic);
   void aim_at(const Objective& objective);
   // A value for each of the Problem's variables, or none at all.
   void follow(std::span<const Int> solution) { target_.assign(solution.begin(), solution.end()); }
@@ -59,6 +60,7 @@ class Guide {
   [[nodiscard]] Fact confine(Var var, Interval values) const;
   [[nodiscard]] Fact towards(Var var, Int value) const;
   [[nodiscard]] Fact side_of(Lit lit) const;
+  void note_record();
   Fact own_value(Var var);
 
   TrailStore* store_;
@@ -74,6 +76,9 @@ class Guide {
   Agenda stated_;
   Agenda own_;
   std::vector<Lean> leans_;
+  std::vector<Int> record_;
+  Position record_length_ = 0;
+  unsigned record_episodes_ = 0;
   std::vector<Int> target_;
 };
 

@@ -79,9 +79,7 @@ void LearningSearch::add_strategies() {
                      tuning_.hasty ? 0 : static_cast<double>(learner_->store().work() + head_start)});
   };
   const auto add_restarts = [&](Tactic tactic, double weight, std::uint64_t unit) {
-    auto strategy = std::make_unique<Restarts>(*learner_, standing_, tactic, weight, unit);
-    if (!arms_.empty()) strategy->compare_with(*arms_[0].strategy);
-    add(std::move(strategy), 0);
+    add(std::make_unique<Restarts>(*learner_, standing_, tactic, weight, unit), 0);
   };
   const bool stated = !problem_->phases.empty();
   if (stated && request_->order == SearchOrder::Stated)
@@ -92,7 +90,8 @@ void LearningSearch::add_strategies() {
   if (stated) add_restarts(Tactic::Stated, explorer ? 1 : KNOB("WS", 0.25), tuning_.restart_unit);
   add_restarts(Tactic::FailFirst, (explorer ? 0.4 : KNOB("WF", 0.1)) / (optimising ? 2 : 1),
                tuning_.restart_unit);
-  if (optimising) add_restarts(Tactic::Greed, explorer ? 1 : KNOB("WG2", 0.25), tuning_.restart_unit);
+  if (optimising) add_restarts(Tactic::Greed, explorer ? 1 : KNOB("WG2", 0.2), tuning_.restart_unit);
+  if (!optimising) add_restarts(Tactic::Record, KNOB("WR", 0.7), tuning_.restart_unit / 2 + 1);
   if (standing_.objective == nullptr) return;
   std::vector<const Strategy*> rivals;
   for (const Arm& arm : arms_) rivals.push_back(arm.strategy.get());

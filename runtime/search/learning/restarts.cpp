@@ -2,12 +2,6 @@
 
 namespace btlang {
 
-double Restarts::weight() const {
-  if (yardstick_ == nullptr || yield().conflicts == 0 || yardstick_->yield().conflicts == 0) return weight_;
-  const double lead = KNOB("TK", 0.25) * (yield().pace() - yardstick_->yield().pace());
-  return weight_ * std::exp2(std::clamp(lead, -1.5, KNOB("TM", 3)));
-}
-
 Allowance Restarts::start() {
   learner_->guide().use(tactic_);
   if (leap_ > 0 && standing_->limit) {

@@ -11,10 +11,7 @@ class Restarts : public Strategy {
            std::uint64_t unit)
       : learner_(&learner), standing_(&standing), tactic_(tactic), weight_(weight), unit_(unit) {}
 
-  // Its claim then grows or shrinks with its pace beside that one's.
-  void compare_with(const Strategy& yardstick) { yardstick_ = &yardstick; }
-
-  [[nodiscard]] double weight() const override;
+  [[nodiscard]] double weight() const override { return weight_; }
   Allowance start() override;
   void finish(Verdict verdict) override;
 
@@ -22,7 +19,7 @@ class Restarts : public Strategy {
   Learner* learner_;
   const Standing* standing_;
   Guide::Tactic tactic_;
-  const Strategy* yardstick_ = nullptr;
+
   double weight_;
   std::uint64_t unit_;
   LubySequence lengths_;

@@ -23,7 +23,7 @@ inline double knob(const char* name, double fallback) {
 
 // Choices that change the speed of the learning search and never its answers. Tests make the rare frequent.
 struct LearningTuning {
-  std::uint64_t restart_unit = KNOB("RU", 100);  // Conflicts, times the Luby sequence.
+  std::uint64_t restart_unit = KNOB("RU", 64);  // Conflicts, times the Luby sequence.
   std::uint64_t first_reduction = KNOB("FR", 2000);
   std::uint64_t reduction_growth = KNOB("RG", 300);
   std::uint64_t longest_reduction_gap = 30'000;

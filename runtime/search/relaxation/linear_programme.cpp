@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "runtime/compile/cliques.hpp"
+#include "runtime/compile/linear_sums.hpp"
 
 namespace btlang {
 namespace {
@@ -138,6 +139,8 @@ class Relaxer {
       add(linear.sum);
       return end_row(linear.bound, equal);
     }
+    // An order of tasks that may or may not hold says next to nothing as a row.
+    if (!equal && is_difference(linear.sum) && linear.bound < 0) return;
     for (const Int sign : {1, -1}) {
       if (sign < 0 && !equal) return;
       add(linear.sum, sign);

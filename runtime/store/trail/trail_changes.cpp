@@ -13,8 +13,10 @@ constexpr Work kWorkPerClauseVisit = 14;
 [[gnu::always_inline]] inline Position TrailStore::record(Reason reason, std::uint32_t code) {
   work_ += kWorkPerEvent;
   if (levels_.empty()) return 0;
-  trail_.push_back({.reason = reason, .code = code, .level = level()});
-  return trail_size() - 1;
+  if (trail_size_ == trail_.size()) [[unlikely]]
+    trail_.resize(2 * trail_.size());
+  trail_[trail_size_] = {.reason = reason, .code = code, .level = level()};
+  return trail_size_++;
 }
 
 void TrailStore::wake(std::uint32_t propagator) { enqueue(propagator); }
@@ -69,7 +71,7 @@ void TrailStore::move_bound(Var var, Int bound, Reason reason) {
   if (position == 0) {
     root_lower_[var.code] = bound;
   } else {
-    trail_.back().is_bound = true;
+    trail_[position].is_bound = true;
     rises_[var.code].push_back({old_bound, position});
   }
   lower_[var.code] = bound;
@@ -334,7 +336,7 @@ void TrailStore::backtrack(Level level) {
     mark_open(lit);
     present_[lit.atom() / kMaskBits] |= Mask{1} << (lit.atom() % kMaskBits);
   }
-  trail_.erase(trail_.begin() + start.position, trail_.end());
+  trail_size_ = start.position;
   stored_.resize(start.stored_facts);
   levels_.resize(level);
   clear_queues();

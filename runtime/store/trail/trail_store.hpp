@@ -134,7 +134,7 @@ class TrailStore : public ViewAccess<TrailStore> {
   }
 
   // Learning.
-  [[nodiscard]] Position trail_size() const { return static_cast<Position>(trail_.size()); }
+  [[nodiscard]] Position trail_size() const { return trail_size_; }
   [[nodiscard]] const Event& event(Position position) const { return trail_[position]; }
   [[nodiscard]] Position position_of(Lit lit) const { return positions_[lit.atom()]; }
   // The event that made this true fact true.
@@ -333,7 +333,8 @@ class TrailStore : public ViewAccess<TrailStore> {
   std::vector<Mask> present_;  // A bit for each value atom that is not false.
   std::vector<std::uint32_t> free_atoms_;
 
-  std::vector<Event> trail_{1};
+  std::vector<Event> trail_{1};  // Only the first trail_size_ are in use.
+  Position trail_size_ = 1;
   std::vector<LevelStart> levels_;
   std::vector<Fact> stored_;
   std::vector<Fact> conflict_;
