@@ -22,7 +22,6 @@
 #include "runtime/propagators/single_loop.hpp"
 #include "runtime/propagators/table.hpp"
 #include "runtime/propagators/while_useful.hpp"
-#include "runtime/search/learning/tuning.hpp"
 
 namespace btlang {
 
@@ -75,9 +74,10 @@ void post_one(S& store, const AllDifferent& different) {
   Interval values{kMaxMagnitude, -kMaxMagnitude};
   for (const View item : items)
     values = {std::min(values.min, store.min(item)), std::max(values.max, store.max(item))};
-  if (KNOB("MA", 1) && Wide{values.max} - values.min < kMaskBits &&
+  if (Wide{values.max} - values.min < kMaskBits &&
       std::ranges::all_of(items, [&](View item) { return store.keeps_values(item.var); })) {
-    return store.add(WhileUseful(MatchingPropagator(items, values.min)));
+    constexpr std::uint32_t kPruningCredit = 30;
+    return store.add(WhileUseful(MatchingPropagator(items, values.min), kPruningCredit));
   }
   for (const bool backwards : {false, true}) store.add(WhileUseful(HallIntervalPropagator(items, backwards)));
 }

@@ -2,36 +2,30 @@
 
 #include <algorithm>
 
-#include "runtime/search/learning/tuning.hpp"
 #include "runtime/store/store.hpp"
 
 namespace btlang {
 
-// Runs a propagator that correctness does not depend on, less and less often while it finds no conflict.
+// Runs a propagator that correctness does not depend on, less and less often while it finds nothing.
 template <Propagator P>
 class WhileUseful {
  public:
   static constexpr Cost kCost = P::kCost;
 
-  explicit WhileUseful(P propagator) : propagator_(std::move(propagator)) {}
+  // Each run that prunes makes up for `pruning_credit` that find nothing, and a conflict for half of all.
+  explicit WhileUseful(P propagator, std::uint32_t pruning_credit = 0)
+      : propagator_(std::move(propagator)), pruning_credit_(pruning_credit) {}
 
   void subscribe(Triggers& triggers) const { propagator_.subscribe(triggers); }
 
   template <Store S>
   bool propagate(S& store) {
-    // What it finds near the root, it finds for the whole search.
-    if constexpr (requires { store.level(); }) skipped_ = store.level() <= 1 ? kMostSkips : skipped_;
-    if (skipped_ < std::min(fruitless_ / kRunsPerSkip, kMostSkips)) {
-      ++skipped_;
-      return true;
-    }
+    if (!is_near_root(store) && skipped_++ < fruitless_ / kRunsPerSkip) return true;
     skipped_ = 0;
-    std::size_t before = 0;
-    if constexpr (requires { store.trail_size(); }) before = store.trail_size();
+    const std::size_t changes = changes_in(store);
     const bool consistent = propagator_.propagate(store);
-    if constexpr (requires { store.trail_size(); })
-      if (store.trail_size() != before) fruitless_ -= std::min<std::uint32_t>(fruitless_, KNOB("FP", 0));
     fruitless_ = consistent ? std::min(fruitless_ + 1, kRunsPerSkip * kMostSkips) : fruitless_ / 2;
+    if (changes_in(store) != changes) fruitless_ -= std::min(fruitless_, pruning_credit_);
     return consistent;
   }
 
@@ -39,7 +33,21 @@ class WhileUseful {
   static constexpr std::uint32_t kRunsPerSkip = 16;
   static constexpr std::uint32_t kMostSkips = 200;
 
+  // What it finds there, it finds for the whole search.
+  template <Store S>
+  static bool is_near_root(const S& store) {
+    if constexpr (requires { store.level(); }) return store.level() <= 1;
+    return false;
+  }
+
+  template <Store S>
+  static std::size_t changes_in(const S& store) {
+    if constexpr (requires { store.trail_size(); }) return store.trail_size();
+    return 0;
+  }
+
   P propagator_;
+  std::uint32_t pruning_credit_;
   std::uint32_t fruitless_ = 0;
   std::uint32_t skipped_ = 0;
 };

@@ -20,6 +20,10 @@ std::string fault_in(const Model& model, std::uint64_t seed) {
   note("learning form: ", fault_in_reasons(model, expected, Form::Learning, seed));
   note("learning: ", fault_in_answers(model, expected, restless(Use::LearningOnly), varied));
   note("packed: ", fault_in_answers(model, expected, {.use = Use::PlainOnly}, varied));
+  Tuning eager{.use = Use::PlainOnly};
+  eager.plain.cache = PlainTuning::Cache::Always;
+  eager.plain.hasty = seed % 2 == 0;
+  note("packed, cached: ", fault_in_answers(model, expected, eager));
   if (seed % 4 == 0)
     note("both: ",
          fault_in_answers(model, expected, restless(Use::Both), {.threads = seed % 8 == 0 ? 2U : 1U}));

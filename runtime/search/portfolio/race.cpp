@@ -1,7 +1,7 @@
 #include "runtime/search/portfolio/race.hpp"
 
 #include <algorithm>
-#include <cstdio>
+#include <array>
 
 #include "runtime/search/portfolio/side_by_side.hpp"
 
@@ -44,10 +44,7 @@ Outcome Race::run(Search* plain, Referee& referee) {
     if (plain == nullptr) return Outcome::Exhausted;
     plain_.search = plain;
     start(plain_);
-    // Long enough for one dive, and about as long as getting ready to learn would take.
-    const Work head_start = KNOB("HS", 2) * kMillisecondOfWork + 300 * engines_->model().terms.size();
-    const bool alone = request_->shard.count > 1 || engines_->tuning().use == Tuning::Use::PlainOnly;
-    run_lane(std::array{&plain_}, alone ? UINT64_MAX : engines_->tuning().hasty ? 1 : head_start);
+    run_head_start();
   }
   if (!is_over() && chosen_ == nullptr) run_with_learning();
   if (Runner* const chosen = chosen_; chosen != nullptr) run_lane(std::array{chosen}, UINT64_MAX);
@@ -57,10 +54,26 @@ Outcome Race::run(Search* plain, Referee& referee) {
   return outcome_;
 }
 
+void Race::run_head_start() {
+  constexpr int kMostExtensions = 20;
+  const Tuning& tuning = engines_->tuning();
+  const std::array runners{&plain_};
+  if (request_->shard.count > 1 || tuning.use == Tuning::Use::PlainOnly) return run_lane(runners, UINT64_MAX);
+  if (tuning.hasty) return run_lane(runners, 1);
+  // About as long as getting ready to learn would take, and longer while it dives without failing.
+  const Work length = 2 * kMillisecondOfWork + 300 * engines_->model().terms.size();
+  const auto is_diving = [&] {
+    return !has_found_ && plain_statistics_.failures < plain_statistics_.nodes / 8;
+  };
+  run_lane(runners, length);
+  for (int extension = 0; extension < kMostExtensions && !over_ && is_diving(); ++extension)
+    run_lane(runners, work_ + length);
+}
+
 void Race::start(Runner& runner) {
   runner.search->begin(*request_, clues_);
   if (exchange_ && runner.learning != nullptr) runner.learning->share_through(exchange_.get());
-  const std::unique_lock lock = threaded_ ? std::unique_lock(mutex_) : std::unique_lock<std::mutex>();
+  const auto lock = guard();
   referee_->brief(runner);
 }
 
@@ -96,29 +109,16 @@ void Race::run_on_threads() {
   threaded_ = false;
 }
 
-// Learning weighs 1. Plain search weighs more the sooner it expects to be done.
+// Learning weighs 1.
 double Race::plain_weight() {
-  // Only the later half of its run counts, as the easy parts of a tree tend to come first.
-  const Milestone now{plain_.search->work(), plain_.search->share_done().value_or(0)};
-  while (milestones_.size() > 1 && milestones_[1].work <= now.work / 2)
-    milestones_.erase(milestones_.begin());
-  const Milestone then = milestones_.empty() ? now : milestones_.front();
-  milestones_.push_back(now);
-  const double pace = (now.share_done - then.share_done) / static_cast<double>(now.work - then.work + 1);
-  const double left = std::min((1 - now.share_done) / std::max(pace, 1e-30), 1e18);
-  if (promised_end_ != 0 && now.work > promised_end_) trust_ /= 4;
-  const Work end = now.work + static_cast<Work>(1.5 * left) + kTurn;
-  promised_end_ = promised_end_ < now.work ? end : std::min(promised_end_, std::max(end, 2 * now.work));
-  if (visits_all()) return 8;
-  if (work_ < 3 * plain_led_at_) return KNOB("PW", 2);
-  const double hope = KNOB("PK", 5) * trust_ * static_cast<double>(work_ + 10 * kTurn) / (left + 1);
-  // Whatever it expects, it may come upon a solution, the more likely the faster it goes.
-  const auto failures_per_work = [](const Statistics& statistics, Work work) {
-    return static_cast<double>(statistics.failures + 1) / static_cast<double>(work + 1);
-  };
-  const double speed = failures_per_work(plain_statistics_, now.work) /
-                       failures_per_work(learner_statistics_[0], work_ - std::min<Work>(work_, now.work));
-  return std::clamp(hope, std::clamp(speed / KNOB("PS", 60), 0.05, 0.5) * (threaded_ ? 4 : 1), 3.0);
+  // Learning visits solutions one by one, so it only wins at that where they are few.
+  constexpr double kWhenVisitingAll = 8;
+  if (visits_all()) return kWhenVisitingAll;
+  const auto lock = guard();
+  const bool satisfying = !request_->optimise || engines_->model().objectives.empty();
+  const double weight =
+      plain_share_.weigh(plain_effort_, share_done_.value_or(0), learning_effort_, satisfying);
+  return threaded_ ? 5 * weight : weight;
 }
 
 void Race::run_lane(std::span<Runner* const> runners, Work until) {
@@ -143,23 +143,23 @@ void Race::take_turn(Runner& runner, Work length) {
   while (outcome == Outcome::Found && !over_.load(std::memory_order_relaxed)) {
     referee_->catch_up(runner);
     outcome = search.resume(before + length);
-    const std::unique_lock lock = threaded_ ? std::unique_lock(mutex_) : std::unique_lock<std::mutex>();
+    const auto lock = guard();
     if (over_ || (chosen_ != nullptr && chosen_ != &runner)) break;
     if (outcome == Outcome::Exhausted) end(outcome, &runner);
     if (outcome == Outcome::Found) {
-      plain_led_at_ =
-          runner.index == 0 && !learner_statistics_.empty() && learner_statistics_[0].failures > 500
-              ? work_.load()
-              : 0;
+      plain_share_.note_solution(runner.index == 0, plain_effort_, learning_effort_);
+      has_found_ = true;
       obey(referee_->found(runner), runner);
     }
     if (outcome == Outcome::Paused) obey(referee_->paused(runner, work_), runner);
     if (search.work() >= before + length) break;
   }
-  const std::unique_lock lock = threaded_ ? std::unique_lock(mutex_) : std::unique_lock<std::mutex>();
+  const auto lock = guard();
   work_.store(work_ + (search.work() - before) + 1, std::memory_order_relaxed);
   (runner.index == 0 ? plain_statistics_ : learner_statistics_[runner.index - 1]) = search.statistics();
   if (over_) return;
+  if (runner.index <= 1)
+    (runner.index == 0 ? plain_effort_ : learning_effort_) = {search.work(), search.statistics().failures};
   if (runner.index == 0) share_done_ = search.share_done();
   if (work_ >= next_report_) report();
 }

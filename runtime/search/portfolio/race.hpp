@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "runtime/search/portfolio/engines.hpp"
+#include "runtime/search/portfolio/plain_share.hpp"
 
 namespace btlang {
 
@@ -65,14 +66,13 @@ class Race {
   [[nodiscard]] bool uses_plain() const;
 
  private:
-  struct Milestone {
-    Work work;
-    double share_done;
-  };
-
   [[nodiscard]] bool visits_all() const;
   [[nodiscard]] bool is_over() const;
   double plain_weight();
+  void run_head_start();
+  [[nodiscard]] std::unique_lock<std::mutex> guard() {
+    return threaded_ ? std::unique_lock(mutex_) : std::unique_lock<std::mutex>();
+  }
   void start(Runner& runner);
   void take_turn(Runner& runner, Work length);
   void run_lane(std::span<Runner* const> runners, Work until);
@@ -93,15 +93,15 @@ class Race {
   std::vector<Runner> learners_;
   std::vector<Statistics> learner_statistics_;
   Statistics plain_statistics_;
+  PlainShare::Effort plain_effort_;
+  PlainShare::Effort learning_effort_;  // Of the first learning search.
   std::optional<double> share_done_;
-  std::vector<Milestone> milestones_;
-  Work promised_end_ = 0;
-  Work plain_led_at_ = 0;  // When plain search last found a solution, if learning has found none since.
-  double trust_ = 1;       // In plain search's estimates, which falls each time that one proves too hopeful.
+  PlainShare plain_share_;
   std::unique_ptr<ClauseExchange> exchange_;
 
   std::mutex mutex_;
   bool threaded_ = false;
+  bool has_found_ = false;
   std::atomic<bool> over_ = false;
   std::atomic<Runner*> chosen_ = nullptr;
   std::atomic<Work> work_ = 0;

@@ -3,6 +3,8 @@
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
 
+#include <algorithm>
+
 namespace btlang {
 
 void run_side_by_side(unsigned lanes, std::atomic<bool>& over,
@@ -15,7 +17,7 @@ void run_side_by_side(unsigned lanes, std::atomic<bool>& over,
       throw;
     }
   };
-  tbb::task_arena(static_cast<int>(lanes)).execute([&] {
+  tbb::task_arena(std::min(static_cast<int>(lanes), tbb::this_task_arena::max_concurrency())).execute([&] {
     tbb::task_group group;
     for (unsigned lane = 1; lane < lanes; ++lane) group.run([&, lane] { guarded(lane); });
     group.run_and_wait([&] { guarded(0); });
