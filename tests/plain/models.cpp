@@ -21,6 +21,10 @@ class RandomMaker : ModelMaker {
       case Family::Cover: terms_ = variables(between(8, 12), {0, 1}); break;
       case Family::Colouring: terms_ = variables(between(4, 6), {1, between(2, 4)}); break;
       case Family::Sums: add_variables(between(4, 5), 5, false); break;
+      case Family::Ranges:
+        add_variables(3, between(14, 24), false);
+        add_variables(1, 2, between(0, 1) == 0);
+        break;
       case Family::Broad: add_broad_variables(); break;
       case Family::Mixed: add_variables(between(3, 5), 3, false); add_variables(between(0, 2), 3, true);
     }
@@ -73,6 +77,10 @@ class RandomMaker : ModelMaker {
         return kind < 2    ? add_different(1)
                : kind == 2 ? add_short_sum()
                            : require(build.either(comparison(), comparison()));
+      case Family::Ranges:
+        return kind == 0   ? require(equation(4))
+               : kind == 1 ? require(build.either(comparison(), comparison()))
+                           : add_inequality();
       case Family::Logic: return add_logic(kind);
       case Family::Mixed: return add_any(between(0, 7));
     }

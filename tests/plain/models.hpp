@@ -34,9 +34,10 @@ Model golomb_ruler(Int marks, Int longest);
 // With the sums that this solution has over some runs of neighbouring variables.
 Model with_random_cages(Model model, std::span<const Int> solution, std::uint64_t seed);
 
-enum class Family : std::uint8_t { Pairwise, Groups, Cover, Logic, Colouring, Sums, Broad, Mixed };
-inline constexpr std::array kFamilies{Family::Pairwise,  Family::Groups, Family::Cover, Family::Logic,
-                                      Family::Colouring, Family::Sums,   Family::Broad, Family::Mixed};
+enum class Family : std::uint8_t { Pairwise, Groups, Cover, Logic, Colouring, Sums, Ranges, Broad, Mixed };
+inline constexpr std::array kFamilies{Family::Pairwise, Family::Groups,    Family::Cover,
+                                      Family::Logic,    Family::Colouring, Family::Sums,
+                                      Family::Ranges,   Family::Broad,     Family::Mixed};
 
 // Small enough for `brute_force`.
 Model random_model(Family family, std::uint64_t seed);

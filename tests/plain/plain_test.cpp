@@ -156,6 +156,27 @@ TEST(Counter, CountsFarMoreThanItCouldList) {
   EXPECT_EQ(count_of(dominoes(2, 3000)), mpz_class::fibonacci(3001));
 }
 
+TEST(Counter, TakesOneStepForEachRemainderOfASum) {
+  constexpr Int kTotal = 20'000;
+  Model model;
+  ModelMaker maker(model);
+  std::vector<Addend> coins;
+  std::vector<mpz_class> ways(kTotal + 1);
+  ways[0] = 1;
+  for (const Int coin : {1, 2, 5, 10, 50}) {
+    coins.push_back({coin, model.add_variable({0, kTotal})});
+    for (Int amount = coin; amount <= kTotal; ++amount) ways[amount] += ways[amount - coin];
+  }
+  maker.require(maker.build.is_zero(coins, -kTotal));
+  const Problem problem = compile(model, Form::Plain);
+  Counter counter(problem, {.cache = Cache::Always});
+  const Request request;
+  counter.begin(request, {});
+  ASSERT_EQ(counter.resume(UINT64_MAX), Outcome::Exhausted);
+  EXPECT_EQ(counter.count(), ways[kTotal]);
+  EXPECT_LT(counter.statistics().nodes, 20 * kTotal);
+}
+
 TEST(Counter, StaysExactWhenTheCacheOverflows) {
   EXPECT_EQ(count_of(dominoes(8, 8), {.cache = Cache::Always}, {.memory_limit = 200'000}), 12988816);
 }

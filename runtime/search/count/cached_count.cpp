@@ -138,8 +138,10 @@ mpz_class CachedCount::count() const {
   mpz_class below = 0;
   for (std::size_t depth = branching_depth(); depth-- > 0;) {
     const Frame& frame = frames_[depth];
-    const bool is_last = forest_[frame.node].end == frame.end;
-    below = is_last ? mpz_class(frame.product.count * (frame.sum.count + below * frame.copies)) : 0;
+    below *= frame.copies;
+    below += frame.sum.count;
+    below *= frame.product.count;
+    if (forest_[frame.node].end != frame.end) below = 0;
   }
   return total_.count + below;
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include "runtime/search/count/cached_count.hpp"
@@ -53,7 +54,7 @@ class Counter::Implementation {
       if (plain_.work() < plain_until_ && tuning_.cache != PlainTuning::Cache::Always) {
         finished_ = plain_.resume(plain_.work() + std::min(budget, plain_until_ - plain_.work())) ==
                     Outcome::Exhausted;
-        cached_leads_ = cached_leads_ && !finished_;
+
       } else if (cached_work_ < cached_until_) {
         run_cached(std::min({budget, cached_until_ - cached_work_, kLongestCachedTurn}));
       } else {
@@ -93,8 +94,10 @@ class Counter::Implementation {
   [[nodiscard]] double advantage() const {
     const auto solutions = static_cast<double>(plain_.count()) + kFewSolutions;
     const auto leaves = solutions + static_cast<double>(plain_.statistics().failures);
-    const mpz_class counted = std::min(cached_->count(), mpz_class(mpz_class(1) << 512));
-    return std::max(counted.get_d() / solutions, cached_->leaves() / leaves / kMoreLeavesInFixedOrder) *
+    const mpz_class count = cached_->count();
+    const double counted =
+        count > std::numeric_limits<double>::max() ? std::numeric_limits<double>::max() : count.get_d();
+    return std::max(counted / solutions, cached_->leaves() / leaves / kMoreLeavesInFixedOrder) *
            static_cast<double>(plain_.work() + 1) / static_cast<double>(cached_work_);
   }
 
@@ -121,7 +124,7 @@ class Counter::Implementation {
     if (!store_) store_.emplace(*problem_, true);
     const Work before = store_->work();
     if (cached_) {
-      cached_leads_ |= finished_ = cached_->run(before + budget);
+      finished_ = cached_->run(before + budget);
     } else {
       prepare(before + budget);
     }

@@ -15,7 +15,8 @@ constexpr std::uint64_t kLive = 1;
 
 }  // namespace
 
-LiveConstraints::LiveConstraints(PackedStore& store) : store_(&store), on_(store.problem().variables.size()) {
+LiveConstraints::LiveConstraints(PackedStore& store)
+    : store_(&store), on_(store.problem().variables.size()), only_added_(on_.size(), true) {
   const Problem& problem = store.problem();
   for (const Primitive& primitive : problem.primitives) add(primitive);
   for (const auto [first, second, gap] : problem.differs)
@@ -47,7 +48,21 @@ void LiveConstraints::add(Constraint constraint) {
   }
   if (constraint.scope.empty() || !is_live(constraint, nullptr)) return;
   for (const std::uint32_t variable : constraint.scope) on_[variable].push_back(size());
+  note_uses(constraint);
   constraints_.push_back(std::move(constraint));
+}
+
+void LiveConstraints::note_uses(const Constraint& constraint) {
+  const auto* linear = std::get_if<const Linear*>(&constraint.kind);
+  if (linear == nullptr) {
+    for (const std::uint32_t variable : constraint.scope) only_added_[variable] = false;
+    return;
+  }
+  const auto note = [&](Lit lit) {
+    if (lit.atom() != 0) only_added_[store_->problem().atoms[lit.atom()].var.index()] = false;
+  };
+  note((*linear)->condition);
+  for (const WeightedLit term : (*linear)->sum.lits) note(term.lit);
 }
 
 bool LiveConstraints::has_remainder(std::uint32_t constraint) const {
@@ -69,13 +84,6 @@ double LiveConstraints::remainder_bits(std::uint32_t constraint) const {
   const Wide bound = (*linear)->bound;
   return std::log2(static_cast<double>(std::min(magnitude(bound - reach.min), magnitude(reach.max - bound))) +
                    2);
-}
-
-bool LiveConstraints::is_only_compared(std::uint32_t variable) const {
-  return std::ranges::all_of(on_[variable], [&](std::uint32_t constraint) {
-    const auto* linear = std::get_if<const Linear*>(&constraints_[constraint].kind);
-    return linear != nullptr && (*linear)->relation == Linear::Relation::AtMost;
-  });
 }
 
 bool LiveConstraints::is_free(std::uint32_t variable) const {

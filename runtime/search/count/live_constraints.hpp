@@ -28,8 +28,8 @@ class LiveConstraints {
   // About how many bits it takes to say what remains of it.
   [[nodiscard]] double remainder_bits(std::uint32_t constraint) const;
 
-  // Whether only inequalities of sums hold it, so that neighbouring values fare much alike.
-  [[nodiscard]] bool is_only_compared(std::uint32_t variable) const;
+  // Whether it is only ever a term of a sum, so that shifting its values only shifts those remainders.
+  [[nodiscard]] bool is_only_added(std::uint32_t variable) const { return only_added_[variable]; }
   [[nodiscard]] bool is_free(std::uint32_t variable) const;
 
   // Given the domains of some of its variables, with the others fixed, this settles what remains of it.
@@ -53,6 +53,7 @@ class LiveConstraints {
 
   void add(Constraint constraint);
   void add(const Primitive& primitive);
+  void note_uses(const Constraint& constraint);
   // Adds to the key, if there is one, only if the constraint is live.
   bool is_live(const Constraint& constraint, Key* key) const;
   bool is_live(const AtMostOne& group, Key* key) const;
@@ -61,6 +62,7 @@ class LiveConstraints {
   PackedStore* store_;
   std::vector<Constraint> constraints_;
   std::vector<std::vector<std::uint32_t>> on_;
+  std::vector<bool> only_added_;
 };
 
 }  // namespace btlang

@@ -6,6 +6,9 @@ namespace btlang {
 namespace {
 
 constexpr Wide kMostPaletteValues = 4096;
+constexpr std::uint64_t kMostValuesTriedAtOnce = 12;
+// Each value given up takes a level of the stack, so a longer range is halved first.
+constexpr std::uint64_t kLongestSlide = 1 << 18;
 
 // Cut at the value with the most trailing zeros, overlapping ranges fall into the same pieces.
 Int roundest_above_min(Interval bounds) {
@@ -87,31 +90,59 @@ std::string_view Subproblems::key_of(std::uint32_t node) {
   return key_.bytes();
 }
 
+bool Subproblems::is_unbroken(std::uint32_t variable) const {
+  if (!store_->keeps_values(Var::at(variable)))
+    return !store_->problem().variables[variable].domain.has_holes();
+  return store_->size(variable) ==
+         static_cast<std::uint64_t>(store_->greatest(variable) - store_->least(variable)) + 1;
+}
+
+bool Subproblems::slides(std::uint32_t variable) const {
+  return store_->size(variable) > kMostValuesTriedAtOnce && constraints_->is_only_added(variable) &&
+         is_unbroken(variable);
+}
+
 void Subproblems::add_domains(std::uint32_t node) {
-  key_.clear();
-  key_.add(2 * std::uint64_t{node});
+  const std::uint32_t own = (*forest_)[node].variable;
+  const bool sliding = slides(own);
+  start_key(node, sliding ? Kind::Sliding : Kind::Domains);
+  if (sliding) {
+    std::erase(narrowed_, node);
+    key_.add(store_->size(own));
+    for (const std::uint32_t constraint : constraints_->on(own))
+      constraints_->add_remainder(constraint, key_);
+  }
   key_.add(narrowed_.size());
   for (const std::uint32_t each : narrowed_) {
     const std::uint32_t variable = (*forest_)[each].variable;
     // A helper variable stays in the subtree long after its value has ceased to matter.
     const bool spent = (*forest_)[each].only_needs_one && constraints_->is_free(variable);
     key_.add(2 * std::uint64_t{each - node} + (spent ? 1 : 0));
-    if (spent) continue;
-    for (const Mask values : store_->masks(variable)) key_.add(values);
-    if (!store_->masks(variable).empty()) continue;
-    key_.add_signed(store_->least(variable));
-    key_.add(store_->size(variable));
+    if (!spent) add_domain(variable);
   }
   for (const std::uint32_t constraint : (*forest_)[node].entering)
     constraints_->add_remainder(constraint, key_);
+}
+
+void Subproblems::add_domain(std::uint32_t variable) {
+  if (store_->is_narrow(variable)) return key_.add(store_->bits(variable));
+  key_.add(store_->size(variable));
+  key_.add_signed(store_->least(variable));
+  key_.add_signed(store_->greatest(variable));
+  if (is_unbroken(variable)) return;
+  for (const Mask values : store_->masks(variable)) key_.add(values);
+}
+
+void Subproblems::start_key(std::uint32_t node, Kind kind) {
+  key_.clear();
+  key_.add(4 * std::uint64_t{node} + static_cast<std::uint64_t>(kind));
 }
 
 // False if the tree has no palette, or too many variables are narrowed.
 bool Subproblems::add_lacks(std::uint32_t node) {
   const Palette& palette = palettes_[(*forest_)[node].root];
   if (palette.values.empty()) return false;
-  key_.clear();
-  key_.add(2 * std::uint64_t{node} + 1);
+  start_key(node, Kind::Lacks);
   key_.add(narrowed_.size());
   lacked_by_.assign((palette.values.size() - 1) * kMaskBits + highest_bit(palette.values.back()) + 1, 0);
   Mask owner = 1;
@@ -137,10 +168,11 @@ bool Subproblems::add_lacks(std::uint32_t node) {
 
 void Subproblems::add_ways(std::uint32_t node, std::vector<Way>& ways) {
   const std::uint32_t variable = (*forest_)[node].variable;
-  if (!store_->keeps_values(Var::at(variable)) ||
-      (store_->size(variable) > kMaskBits && constraints_->is_only_compared(variable))) {
+  const bool sliding = !by_lacks_ && slides(variable);
+  if (sliding || !store_->keeps_values(Var::at(variable))) {
     const Interval bounds{store_->least(variable), store_->greatest(variable)};
-    const Int cut = roundest_above_min(bounds);
+    const Int cut =
+        sliding && store_->size(variable) <= kLongestSlide ? bounds.min + 1 : roundest_above_min(bounds);
     ways.insert(ways.end(), {{{variable, cut, bounds.max}}, {{variable, bounds.min, cut - 1}}});
     return;
   }

@@ -12,6 +12,9 @@ namespace btlang {
 // enter it, so it is as long as the front and not as the subtree. In a tree whose constraints treat all
 // values alike, values are known only by which variables lack them: subproblems that differ by renaming
 // values share a key, and values that the same variables lack are tried once.
+//
+// A long range that is only added is known by its length, and gives up one value at a time. What is left of
+// it then meets the same subproblem under another remainder, so a sum costs one step for each remainder.
 class Subproblems {
  public:
   struct Way {
@@ -38,9 +41,15 @@ class Subproblems {
     std::vector<Mask> values;
   };
 
+  enum class Kind : std::uint8_t { Domains, Sliding, Lacks };
+
   void find_palette(std::uint32_t root);
   void list_narrowed(std::uint32_t node);
+  [[nodiscard]] bool is_unbroken(std::uint32_t variable) const;
+  [[nodiscard]] bool slides(std::uint32_t variable) const;
+  void start_key(std::uint32_t node, Kind kind);
   void add_domains(std::uint32_t node);
+  void add_domain(std::uint32_t variable);
   bool add_lacks(std::uint32_t node);
 
   PackedStore* store_;

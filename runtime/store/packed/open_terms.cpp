@@ -1,8 +1,15 @@
 #include "runtime/store/packed/open_terms.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace btlang {
+
+namespace {
+
+constexpr std::uint64_t kMostValuesWithoutCreeping = 16;
+
+}  // namespace
 
 OpenSum::OpenSum(PackedStore& store, const Linear& linear)
     : vars_(linear.sum.vars), condition_(linear.condition), relation_(linear.relation) {
@@ -22,6 +29,9 @@ OpenSum::OpenSum(PackedStore& store, const Linear& linear)
     }
   }
 
+  may_creep_ = relation_ == Linear::Relation::Equal && std::ranges::any_of(vars_, [&](WeightedVar term) {
+                 return term.weight > 1 && store.size(term.var.index()) > kMostValuesWithoutCreeping;
+               });
   rest_ = store.add_word(static_cast<Block::Word>(bound));
   open_ = store.add_bits(vars_.size() + lits_.size());
 }
@@ -72,6 +82,7 @@ bool OpenSum::propagate(PackedStore& store) const {
   const bool equal = relation_ == Linear::Relation::Equal;
   const Int to_spare = equal ? width - to_add : widest;
   if (std::min(to_add, to_spare) < 0) return store.set(~condition_, Later{});
+  if (may_creep_ && !is_divisible(store, to_add)) return store.set(~condition_, Later{});
   if (widest <= std::min(to_add, to_spare)) return store.retire_if(!equal && width <= to_add);
   if (!store.is_true(condition_)) return true;
   for (std::size_t word = 0; word < words; ++word) {
@@ -80,6 +91,19 @@ bool OpenSum::propagate(PackedStore& store) const {
     }
   }
   return true;
+}
+
+// Bounds alone would close in a step at a time on a total that the open weights cannot make.
+bool OpenSum::is_divisible(const Domains& domains, Int to_add) const {
+  Int divisor = 0;
+  for (std::size_t word = 0; word < masks_for(vars_.size() + lits_.size()); ++word) {
+    for (Mask open = domains.block()[open_ + word]; open != 0 && divisor != 1; open &= open - 1) {
+      const std::size_t term = word * kMaskBits + lowest_bit(open);
+      divisor =
+          std::gcd(divisor, term < vars_.size() ? vars_[term].weight : lits_[term - vars_.size()].weight);
+    }
+  }
+  return divisor == 0 || to_add % divisor == 0;
 }
 
 // The one open term must not rise above its least by just `to_add`.

@@ -26,6 +26,7 @@ class OpenSum {
   };
 
   [[nodiscard]] Reach reach_of(const Domains& domains, std::size_t term) const;
+  [[nodiscard]] bool is_divisible(const Domains& domains, Int to_add) const;
   bool avoid_in_last_term(PackedStore& store, Int to_add) const;
   bool narrow_term(PackedStore& store, std::size_t term, Int to_add, Int to_spare) const;
 
@@ -35,6 +36,7 @@ class OpenSum {
 
   Lit condition_;
   Linear::Relation relation_;
+  bool may_creep_;
   std::size_t rest_;  // In the block: the bound less the closed terms.
   std::size_t open_;  // In the block: a bit for each term.
 };
