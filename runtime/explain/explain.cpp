@@ -31,7 +31,7 @@ class ConflictSearch {
   // Whether the smallest set is then minimal. Throws Stopped.
   bool run() {
     Suspects::Set all = smallest_;
-    suspects_->sort_by_nearness(all, {});
+    suspects_->sort_by_nearness(all, suspects_->simplest());
     const Prefix first = shortest_impossible_prefix({}, all, false);
     if (first.size == 0) return true;
     // That prefix only shows where the trouble is. The best account of it may use later suspects.

@@ -31,6 +31,14 @@ Suspects::Suspects(const Model& model, std::span<const Clue> clues) : model_(&mo
   }
 }
 
+Suspects::Set Suspects::simplest() const {
+  Set members;
+  for (std::uint32_t member = 0; member < size(); ++member) {
+    if (suspects_[member].variables.size() == 1) members.push_back(member);
+  }
+  return members;
+}
+
 Answer Suspects::solve(std::span<const std::uint32_t> members, const Request& request,
                        std::uint64_t& work) const {
   std::vector<Clue> clues;

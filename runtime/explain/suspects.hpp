@@ -13,6 +13,9 @@ class Suspects {
 
   [[nodiscard]] std::size_t size() const { return suspects_.size(); }
 
+  // The clues, and the constraints on one variable.
+  [[nodiscard]] Set simplest() const;
+
   // Looks for a solution of these alone, and adds to `work` roughly the nanoseconds that this takes.
   Answer solve(std::span<const std::uint32_t> members, const Request& request, std::uint64_t& work) const;
 

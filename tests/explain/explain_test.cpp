@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <set>
+#include <utility>
 
 #include "runtime/generate/generate.hpp"
 #include "tests/runtime/random_model.hpp"
@@ -84,6 +85,18 @@ TEST(Explain, PrefersASmallConflictToOneThatComesFirst) {
   require(model, make.less(model.variables[59].term, model.variables[0].term));
   require(model, make.less(model.variables[0].term, model.variables[59].term));
   EXPECT_EQ(explain(model, {}, {}, Effort::Minimal).constraints.size(), 2);
+}
+
+TEST(Explain, QuicklyFindsClashingCluesInAHugeModel) {
+  Model model;
+  TermBuilder make(model.terms);
+  for (Term last = model.add_variable({0, 9}); model.variables.size() < 100'000;) {
+    const Term next = model.add_variable({0, 9});
+    require(model, make.not_equal(std::exchange(last, next), next));
+  }
+  const Conflict conflict = explain(model, std::array{Clue{90'000, 3}, Clue{90'001, 3}}, {}, Effort::Quick);
+  EXPECT_TRUE(conflict.minimal);
+  EXPECT_EQ(conflict.constraints.size(), 1);
 }
 
 TEST(Explain, WhenStoppedGivesASetThatIsStillImpossible) {
