@@ -7,6 +7,7 @@ namespace {
 
 // Remembering a state takes about as long as walking this many.
 constexpr unsigned kLeastPathsPerState = 4;
+constexpr unsigned kMostPathsPerStateWalked = 64;
 
 class Levels {
  public:
@@ -31,11 +32,12 @@ class Levels {
     return take(total);
   }
 
-  bool is_tree_like(std::size_t always_kept) {
-    if (table_.size() < always_kept) return false;
+  [[nodiscard]] std::size_t states() const { return table_.size(); }
+
+  bool has_fewer_paths_per_state_than(unsigned paths) {
     Count total;
     for (const Count ways : ways_) pool_.add(total, ways);
-    return take(total) < kLeastPathsPerState * ways_.size();
+    return take(total) < paths * ways_.size();
   }
 
   // Goes to the next level, and says whether every move led there.
@@ -94,10 +96,21 @@ LevelCount count_level_paths(PathRun& run, std::size_t always_kept) {
   LevelCount result;
   for (Levels levels(run); !levels.empty();) {
     result.count += levels.take_targets();
-    if (levels.is_tree_like(always_kept)) return {.end = LevelCount::End::TreeLike, .count = 0};
+    if (levels.states() >= always_kept && levels.has_fewer_paths_per_state_than(kLeastPathsPerState)) {
+      return {.end = LevelCount::End::TreeLike, .count = 0};
+    }
     if (!levels.advance()) return {.end = LevelCount::End::LeadsBack, .count = 0};
   }
   return result;
+}
+
+bool looks_like_a_tree(PathRun& run, std::size_t states) {
+  for (Levels levels(run); !levels.empty();) {
+    if (levels.states() >= states) return levels.has_fewer_paths_per_state_than(kMostPathsPerStateWalked);
+    levels.take_targets();
+    if (!levels.advance()) break;
+  }
+  return false;
 }
 
 }  // namespace btlang::paths

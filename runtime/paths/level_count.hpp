@@ -22,4 +22,8 @@ LevelCount count_shortest_paths(PathRun& run);
 // Counts all paths, or ends early. A space of up to `always_kept` states is never called tree-like.
 LevelCount count_level_paths(PathRun& run, std::size_t always_kept);
 
+// Whether, after this many states, no move has led back and so few paths have met that a walk of every path
+// may end.
+bool looks_like_a_tree(PathRun& run, std::size_t states);
+
 }  // namespace btlang::paths

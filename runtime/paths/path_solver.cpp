@@ -18,6 +18,7 @@ using Walk = std::function<void(const PathVisitor&)>;
 
 constexpr std::size_t kPathsBeforeTally = 100;  // So that a stopped search for the longest has one to show.
 constexpr std::size_t kGrowthPerRound = 4;
+constexpr std::size_t kBytesPerSampledState = 512;  // The last level of a sample may be many times the rest.
 
 class Methods {
  public:
@@ -43,9 +44,9 @@ class Methods {
     try {
       method();
     } catch (const OutOfMemory&) {
-      // Among cycles, a walk that forgets would wander for ever.
-      const std::size_t sample = std::min(tuning_.first_look, run_->memory().bytes_left / kLanes / kLanes);
-      if (shard_.count > 1 || run_->count() > 0 || explore_graph(*run_, sample).leads_back) throw;
+      const std::size_t sample =
+          std::min(tuning_.always_kept, run_->memory().bytes_left / kBytesPerSampledState);
+      if (shard_.count > 1 || run_->count() > 0 || !looks_like_a_tree(*run_, sample)) throw;
       answer_from_tree();
     }
   }
@@ -91,21 +92,20 @@ class Methods {
     or_else_walk_tree([&] {
       const LevelCount levels = count_level_paths(*run_, tuning_.always_kept);
       if (levels.end == LevelCount::End::TreeLike) answer_from_tree();
-      if (levels.end == LevelCount::End::LeadsBack) answer_from_graph(explore_graph(*run_, kUnlimited));
+      if (levels.end == LevelCount::End::LeadsBack) answer_from_whole_graph();
       if (levels.end == LevelCount::End::Counted && shard_.index == 0) run_->count() = levels.count;
     });
   }
 
   void answer_from_all_paths() {
     or_else_walk_tree([&] {
-      bool leads_back = false;
-      if (const StateGraph graph = explore_graph(*run_, tuning_.always_kept); graph.gave_up) {
-        leads_back = graph.leads_back;
+      if (const auto graph = explore_graph(*run_, tuning_.always_kept)) {
+        answer_from_graph(*graph);
+      } else if (looks_like_a_tree(*run_, tuning_.always_kept)) {
+        answer_from_tree();
       } else {
-        answer_from_graph(graph);
-        return;
+        answer_from_whole_graph();
       }
-      leads_back ? answer_from_graph(explore_graph(*run_, kUnlimited)) : answer_from_tree();
     });
   }
 
@@ -135,6 +135,8 @@ class Methods {
     run_->set_optimum(costs[*target]);
     return connect_cheapest(*run_, tree.table(), costs, costs[*target]);
   }
+
+  void answer_from_whole_graph() { answer_from_graph(explore_graph(*run_, kUnlimited).value()); }
 
   void answer_from_graph(const StateGraph& graph) {
     if (run_->counts() || run_->maximizes()) {
@@ -217,6 +219,7 @@ class Methods {
 // A search may end before it meets a negative cost, which could have changed its answer.
 void look_for_negative_costs(const Model& model, const Request& request, Listener& listener,
                              PathTuning tuning) {
+  if (!may_cost_below_zero(model)) return;
   PathRun run(model, request, listener, tuning, true);
   try {
     explore_graph(run, tuning.always_kept);
@@ -234,8 +237,7 @@ Answer PathSolver::solve(const Request& request, Listener& listener) {
   paths::PathRun run(*model_, request, listener, tuning_, false);
   if (!run.start_is_allowed()) return run.finished();
   try {
-    if (paths::may_cost_below_zero(*model_))
-      paths::look_for_negative_costs(*model_, request, listener, tuning_);
+    paths::look_for_negative_costs(*model_, request, listener, tuning_);
     paths::Methods(run).answer();
   } catch (const Stopped&) {
     return run.stopped(false);

@@ -115,7 +115,8 @@ TEST(PathSolver, AgreesWithPlainEnumeration) {
       space.model().state_space->maximize = maximize;
       const Expected expected = best_of(*paths, measure, maximize);
       check_every_goal(space.model(), {.instruction_set = set}, expected);
-      check_every_goal(space.model(), {0, 1, 3, 1, 0, set}, expected);  // The methods for huge spaces.
+      check_every_goal(space.model(), {0, 1, 3, 1 + seed % 4, 0, set},
+                       expected);  // The methods for huge spaces.
     }
   }
   EXPECT_GT(with_many_paths, 15);
@@ -226,6 +227,18 @@ TEST(PathSolver, SaysHowFarItGotInItsMemory) {
   EXPECT_TRUE(answer.out_of_memory);
   EXPECT_GT(answer.statistics.states, request.memory_limit / 32);
   EXPECT_GT(answer.bound.value_or(0), 1000);
+}
+
+// Walking every path of such a space would never end.
+TEST(PathSolver, KeepsASpaceWithoutCyclesWhereManyPathsMeet) {
+  for (const Goal goal : {Goal::Count, Goal::All}) {
+    EXPECT_TRUE(
+        solve(grid(1'000'000, 1'000'000, false), {.goal = goal, .memory_limit = 16'000'000}).out_of_memory);
+  }
+  Model longest = grid(100, 100, false);
+  longest.state_space->measure = Measure::Steps;
+  longest.state_space->maximize = true;
+  EXPECT_EQ(solve(longest, {}, {.always_kept = 1000}).objectives, std::vector<Int>{198});
 }
 
 TEST(PathSolver, AStoppedSearchForTheLongestShowsItsBest) {

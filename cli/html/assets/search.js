@@ -145,6 +145,9 @@ function stepWords({ step, path }) {
 /** @param {Moment} moment @returns {Child[]} */
 function captionOf(moment) {
   const { step } = moment;
-  if (!step) return [moment.solved ? "This is a solution." : "No solution was found.", " Press → or Play to follow the search."];
+  if (!step) {
+    const unsolved = data.search.cut ? "The steps on this page reach no solution." : "There is no solution.";
+    return [moment.solved ? "This is a solution." : unsolved, " Press → or Play to follow the search."];
+  }
   return [stepWords(moment), step.deductions ? deductionWords(step.deductions) : [], step.rejection ? rejectionWords(step.rejection) : []].flat();
 }

@@ -3,6 +3,8 @@
 namespace btlang::paths {
 namespace {
 
+constexpr auto kEveryEdge = [](StateId, StateId, Int) { return true; };
+
 class GraphBuilder {
  public:
   GraphBuilder(PathRun& run, StateTable& table) : run_(&run), table_(&table), graph_(run.memory()) {
@@ -13,10 +15,10 @@ class GraphBuilder {
   [[nodiscard]] StateId done() const { return graph_.size(); }
   StateGraph& graph() { return graph_; }
 
-  // Expands the next batch of the states before `end`.
-  const Successors& expand_before(StateId end) {
+  // Expands the next batch of the table's states.
+  const Successors& expand_next() {
     const StateId first = done();
-    const StateId count = std::min<StateId>(Expander::kBatch, end - first);
+    const StateId count = std::min<StateId>(Expander::kBatch, table_->size() - first);
     graph_.is_target.resize(first + count);
     run_->expander().for_each_target(table_->state(first), count,
                                      [&](std::size_t at) { graph_.is_target[first + at] = true; });
@@ -75,7 +77,7 @@ template <class Wanted>
 StateGraph connect(PathRun& run, StateTable& table, Wanted wanted) {
   GraphBuilder builder(run, table);
   while (builder.done() < table.size()) {
-    const Successors& successors = builder.expand_before(table.size());
+    const Successors& successors = builder.expand_next();
     builder.add_edges(successors, builder.find(), wanted);
   }
   return std::move(builder.graph());
@@ -83,26 +85,19 @@ StateGraph connect(PathRun& run, StateTable& table, Wanted wanted) {
 
 }  // namespace
 
-StateGraph explore_graph(PathRun& run, std::size_t most_states) {
+std::optional<StateGraph> explore_graph(PathRun& run, std::size_t most_states) {
   StateTable table = run.new_table();
   GraphBuilder builder(run, table);
-  StateGraph& graph = builder.graph();
-  for (StateId level_end = 0; builder.done() < table.size() && table.size() <= most_states;) {
-    if (builder.done() == level_end) level_end = table.size();
-    const Successors& successors = builder.expand_before(level_end);
-    builder.add_edges(successors, builder.intern(), [&](StateId, StateId to, Int) {
-      graph.leads_back = graph.leads_back || to < level_end;
-      return true;
-    });
+  while (builder.done() < table.size()) {
+    if (table.size() > most_states) return std::nullopt;
+    const Successors& successors = builder.expand_next();
+    builder.add_edges(successors, builder.intern(), kEveryEdge);
     run.saw_states(table.size());
   }
-  graph.gave_up = builder.done() < table.size();
-  return std::move(graph);
+  return std::move(builder.graph());
 }
 
-StateGraph connect_states(PathRun& run, StateTable& table) {
-  return connect(run, table, [](StateId, StateId, Int) { return true; });
-}
+StateGraph connect_states(PathRun& run, StateTable& table) { return connect(run, table, kEveryEdge); }
 
 StateGraph connect_cheapest(PathRun& run, StateTable& table, std::span<const Int> costs, Int limit) {
   return connect(run, table, [&](StateId from, StateId to, Int cost) {

@@ -30,12 +30,10 @@ struct StateGraph {
   BigArray<Int> costs;
   BigArray<bool> is_target;
   Int step_length = 0;
-  bool gave_up = false;     // If so, it is unfinished, and good only for `leads_back`.
-  bool leads_back = false;  // Whether some move does not lead to the next level, breadth first.
 };
 
 // All that can be reached, unless that is more than `most_states`.
-StateGraph explore_graph(PathRun& run, std::size_t most_states);
+std::optional<StateGraph> explore_graph(PathRun& run, std::size_t most_states);
 
 // The moves between the states of a table.
 StateGraph connect_states(PathRun& run, StateTable& table);
