@@ -231,6 +231,21 @@ Model grid_colourings(Int size, Int colours) {
   return model;
 }
 
+Model sign_matrices(Int size) {
+  Model model;
+  ModelMaker maker(model);
+  const std::vector<Term> entries = maker.variables(size * size, {-1, 1});
+  for (Int line = 0; line < 2 * size; ++line) {
+    Term sum = maker.build.constant(0);
+    for (Int at = 0; at < size; ++at) {
+      sum = maker.build.plus(sum, entries[line < size ? line * size + at : at * size + line - size]);
+      maker.require(maker.build.less_equal(maker.build.constant(at + 1 == size ? 1 : 0), sum));
+      maker.require(maker.build.less_equal(sum, maker.build.constant(1)));
+    }
+  }
+  return model;
+}
+
 Model golomb_ruler(Int marks, Int longest) {
   Model model;
   ModelMaker maker(model);

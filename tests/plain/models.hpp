@@ -29,6 +29,8 @@ Model queens(Int size);
 Model sudoku(Int height, Int width);
 Model dominoes(Int rows, Int columns);
 Model grid_colourings(Int size, Int colours);
+// Alternating sign matrices, by the partial sums of their lines.
+Model sign_matrices(Int size);
 // The last mark is to be minimised.
 Model golomb_ruler(Int marks, Int longest);
 // With the sums that this solution has over some runs of neighbouring variables.

@@ -177,6 +177,31 @@ TEST(Counter, TakesOneStepForEachRemainderOfASum) {
   EXPECT_LT(counter.statistics().nodes, 20 * kTotal);
 }
 
+TEST(Counter, KeepsTheDeclaredOrderWhenNoOtherIsClearlyBetter) {
+  const Model model = sign_matrices(8);
+  const Problem problem = compile(model, Form::Plain);
+  Counter counter(problem, {.cache = Cache::Always});
+  const Request request;
+  counter.begin(request, {});
+  ASSERT_EQ(counter.resume(200 * kMillisecondOfWork), Outcome::Exhausted);
+  EXPECT_EQ(counter.count(), 10850216);
+}
+
+TEST(Counter, PausesOnceStoppedAndKeepsWhatItHas) {
+  const Model model = queens(18);
+  const Problem problem = compile(model, Form::Plain);
+  Counter counter(problem);
+  StopFlag stop;
+  const Request request{.threads = 2, .stop = &stop};
+  counter.begin(request, {});
+  EXPECT_EQ(counter.resume(5 * kMillisecondOfWork), Outcome::Paused);
+  const mpz_class so_far = counter.count();
+  EXPECT_GT(so_far, 0);
+  stop.raise();
+  EXPECT_EQ(counter.resume(UINT64_MAX), Outcome::Paused);
+  EXPECT_EQ(counter.count(), so_far);
+}
+
 TEST(Counter, StaysExactWhenTheCacheOverflows) {
   EXPECT_EQ(count_of(dominoes(8, 8), {.cache = Cache::Always}, {.memory_limit = 200'000}), 12988816);
 }

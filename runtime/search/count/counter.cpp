@@ -115,7 +115,7 @@ class Counter::Implementation {
     if (cached_) ratio = std::max({ratio, std::pow(advantage() / 2, 3), std::min(promise(), 1.0)});
     ratio = std::clamp(ratio, kLeastRatio, kMostRatio);
     cached_leads_ = ratio > 1;
-    const auto turns = static_cast<double>(kShortestTurn + work() / 4);
+    const auto turns = kShortestTurn + static_cast<double>(work()) / 4;
     cached_until_ = cached_work_ + static_cast<Work>(turns * ratio / (1 + ratio)) + 1;
     plain_until_ = plain_.work() + static_cast<Work>(turns / (1 + ratio));
   }

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
+
 #include <queue>
 
 namespace btlang {
@@ -14,6 +14,8 @@ using Order = std::vector<std::uint32_t>;
 // A longer constraint says little about which variables belong together.
 constexpr std::size_t kLongestLocal = 48;
 constexpr double kMostBits = 900;
+constexpr double kMostTrusted = 1e9;
+constexpr double kExponentWorthChanging = 0.6;
 
 class Sweeper {
  public:
@@ -28,9 +30,13 @@ class Sweeper {
     // Where one breadth-first walk ends is a far end from which to start the next.
     Order far_first = by_breadth(open_);
     std::ranges::reverse(far_first);
-    Sweep best{{}, std::numeric_limits<double>::infinity()};
-    for (const Order& order : {as_declared(), by_breadth(far_first), by_adjacency(far_first)}) {
-      if (const double estimate = subproblems(order); estimate < best.subproblems) best = {order, estimate};
+    Sweep best{as_declared()};
+    best.subproblems = subproblems(best.order);
+    // A huge estimate is mostly slack, and then the author's own order is the better guess.
+    const double worth_changing = std::max(kMostTrusted, std::pow(best.subproblems, kExponentWorthChanging));
+    for (const Order& order : {by_breadth(far_first), by_adjacency(far_first)}) {
+      const double estimate = subproblems(order);
+      if (estimate < std::min(best.subproblems, worth_changing)) best = {order, estimate};
     }
     return best;
   }

@@ -98,6 +98,7 @@ class Crew::Implementation {
   }
 
   void work(Member& member) {
+    // Whoever hands it a branch holds the lock until the member is ready.
     std::unique_lock lock(mutex_);
     lock.unlock();
     Outcome outcome = Outcome::Paused;

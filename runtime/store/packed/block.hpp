@@ -21,7 +21,7 @@ class Block {
     std::array<Word, kCellWords> words;
   };
 
-  // These two come before the first push. `append` returns the place of the first new word.
+  // These two come in this order, before the first push. `append` returns the place of the first new word.
   std::size_t append(std::size_t count, Word value);
   void keep_trail();
 
@@ -39,7 +39,6 @@ class Block {
   }
 
   [[nodiscard]] std::uint32_t depth() const { return depth_; }
-  [[nodiscard]] bool trailing() const { return trailing_; }
 
   void push() {
     if (trailing_) {

@@ -1,4 +1,4 @@
-// Propagators for listed combinations of narrow variables. Each keeps just the values that have support.
+// Propagators for tables and elements of narrow variables. Each keeps just the values that have support.
 #pragma once
 
 #include <array>
