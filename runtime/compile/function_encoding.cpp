@@ -101,13 +101,14 @@ Target try_as_division(ProblemBuilder& builder, Op op, View dividend, View divis
   };
   const View quotient = part(Op::Quotient);
   const View remainder = part(Op::Remainder);
+  add_linear(builder, difference(remainder, divisor).add(Wide{1}), Relation::AtMost);
   LinearForm excess = difference(remainder, dividend);
   if (builder.fixed(divisor)) {
     excess.add(builder.min(divisor), quotient);
   } else {
     const View multiple = builder.add_variable({0, builder.max(dividend)});
     builder.add(Product{quotient, divisor, multiple});
-    add_linear(builder, difference(remainder, divisor).add(Wide{1}), Relation::AtMost);
+
     excess.add(1, multiple);
   }
   add_linear(builder, excess, Relation::Equal);

@@ -134,6 +134,23 @@ TEST(Differences, BoundsDoNotCreepAroundACycleUnderConditions) {
   }
 }
 
+TEST(Relaxation, RefutesWhatOnlyCountingShows) {
+  constexpr Int kPlaces = 20;
+  RandomModel random(1);
+  TermBuilder& make = random.make();
+  std::vector<std::vector<Term>> takers(kPlaces);
+  for (Int person = 0; person <= kPlaces; ++person) {
+    const std::vector<Term> takes = add_variables(random, kPlaces, 0, 1);
+    random.require(make.any_of(takes));
+    for (Int place = 0; place < kPlaces; ++place) takers[place].push_back(takes[place]);
+  }
+  for (const auto& all : takers)
+    random.require(make.less_equal(weighted_sum(random, all, 1, 1), make.constant(1)));
+  Listener nobody;
+  EXPECT_EQ(Solver(random.model()).solve({.work_limit = 2000 * kMillisecondOfWork}, nobody).status,
+            Status::Unsatisfiable);
+}
+
 TEST(Clues, ACoreLeavesOutThoseThatPlayNoPart) {
   RandomModel random(1);
   const std::vector<Term> values = add_variables(random, 3, 0, 9);

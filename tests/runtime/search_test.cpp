@@ -77,6 +77,15 @@ TEST(Tables, AWideVariableWithFewValuesKeepsOneLiteralForEach) {
   EXPECT_EQ(fault_in(random.model(), 1), "");
 }
 
+TEST(Division, ARemainderNeverEqualsItsDivisor) {
+  RandomModel random(1);
+  const Term divisor = random.model().add_variable({1, 3});
+  const Term dividend = random.model().add_variable({0, 4});
+  random.require(random.make().equal(divisor, random.make().remainder(dividend, divisor)));
+  EXPECT_TRUE(brute_force(random.model()).empty());
+  EXPECT_EQ(fault_in(random.model(), 1), "");
+}
+
 TEST(RandomModels, HaveTheSolutionsThatBruteForceFinds) { expect_no_fault(3000, add_constraints); }
 
 TEST(RandomModels, HaveTheOptimaThatBruteForceFinds) {

@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <utility>
 
-#include "runtime/search/learning/tuning.hpp"
-
 namespace btlang {
 namespace {
 
 constexpr unsigned kDeepestMinimisation = 24;
+// Facts that minimising may look at, for each that the analysis met.
+constexpr Int kMinimisingEffort = 20;
+
 constexpr Work kWorkPerFact = 8;
 
 }  // namespace
@@ -99,7 +100,7 @@ void ConflictAnalyser::drop_weaker_bounds(Position first) {
 void ConflictAnalyser::drop_implied() {
   level_wanted_.assign(store_->level() + 1, false);
   for (const Position position : earlier_) level_wanted_[level_of(position)] = true;
-  effort_left_ = KNOB("ME", 20) * std::ssize(noted_) + 100;
+  effort_left_ = kMinimisingEffort * std::ssize(noted_) + 100;
   const Int effort = effort_left_;
   // Every proof rests on earlier events only, so dropping several cannot be circular.
   std::vector<Position> kept;

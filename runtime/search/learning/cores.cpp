@@ -7,6 +7,9 @@
 
 namespace btlang {
 namespace {
+constexpr double kWeightWhileGaining = 1;
+constexpr double kWeightOtherwise = 0.12;
+constexpr std::uint64_t kConflictsToDropOne = 20;
 
 void post_at_most(TrailStore& store, LinearSum sum, Wide bound) {
   SumReach reach;
@@ -52,7 +55,8 @@ Wide Cores::bound() const {
 
 double Cores::weight() const {
   if (!usable_ || !standing_->limit) return 0;
-  return zeal_ * (is_recent(last_success_, learner_->store().work()) ? KNOB("CH", 1) : KNOB("CL", 0.12));
+  return zeal_ *
+         (is_recent(last_success_, learner_->store().work()) ? kWeightWhileGaining : kWeightOtherwise);
 }
 
 Allowance Cores::start() {
@@ -90,13 +94,13 @@ void Cores::finish(Verdict verdict) {
 std::vector<std::size_t> Cores::shrink(std::vector<std::size_t> core) {
   constexpr std::size_t kLargestShrunk = 100;
   const std::vector<Fact> facts(learner_->assumptions().begin(), learner_->assumptions().end());
-  const Work until = learner_->store().work() + static_cast<Work>(KNOB("CW", 1) * kMillisecondOfWork);
+  const Work until = learner_->store().work() + kMillisecondOfWork;
   for (std::size_t needed = 0; needed < core.size() && core.size() > 1 && core.size() <= kLargestShrunk;) {
     std::vector<std::size_t> rest = core;
     rest.erase(rest.begin() + static_cast<Int>(needed));
     learner_->return_to_root();
     for (const std::size_t index : rest) learner_->assume(facts[index]);
-    const Verdict verdict = learner_->search(learner_->statistics().failures + KNOB("CF", 20), until);
+    const Verdict verdict = learner_->search(learner_->statistics().failures + kConflictsToDropOne, until);
     if (verdict == Verdict::Paused || learner_->store().impossible()) break;
     if (verdict != Verdict::Refuted) {
       ++needed;

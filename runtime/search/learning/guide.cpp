@@ -4,7 +4,6 @@
 #include <limits>
 #include <utility>
 
-#include "runtime/search/learning/tuning.hpp"
 #include "runtime/search/phase_rules.hpp"
 
 namespace btlang {
@@ -17,6 +16,7 @@ using Try = SearchPhase::Try;
 constexpr std::size_t kMostScanned = 1024;
 // A wider variable is halved, lest the search try its values one by one.
 constexpr Int kWidestTriedByValue = 1024;
+constexpr unsigned kEpisodesPerRecord = 4;
 
 }  // namespace
 
@@ -41,7 +41,7 @@ Guide::Guide(TrailStore& store, const Structure& structure, std::uint64_t seed)
 void Guide::use(Tactic tactic) {
   tactic_ = tactic;
   // An old record would hold the search in one place for ever.
-  if (tactic == Tactic::Record && ++record_episodes_ % (unsigned)KNOB("RE", 4) == 0) record_length_ = 0;
+  if (tactic == Tactic::Record && ++record_episodes_ % kEpisodesPerRecord == 0) record_length_ = 0;
 }
 
 void Guide::note_record() {

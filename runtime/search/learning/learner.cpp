@@ -145,23 +145,19 @@ void Learner::forget_idle_clauses() {
   constexpr std::size_t kMostLiterals = 6'000'000;
   std::size_t lasting = 0;
   std::size_t literals = 0;
-  std::vector<float> worths;
+  std::vector<float> activities;
   const auto is_lasting = [&](Clause clause) { return clause.glue() <= tuning_->glue_kept_for_ever; };
-  const auto worth = [](Clause clause) {
-    return KNOB("WG", 0) ? clause.activity() / static_cast<float>(clause.glue() * clause.glue())
-                         : clause.activity();
-  };
   store_.clauses().for_each([&](Clause clause) {
     if (clause.glue() == 0) return;
     literals += clause.lits().size();
-    is_lasting(clause) && ++lasting <= kMostKeptForEver ? void() : worths.push_back(worth(clause));
+    is_lasting(clause) && ++lasting <= kMostKeptForEver ? void() : activities.push_back(clause.activity());
   });
-  const auto middle = worths.begin() + std::ssize(worths) / 2;
-  std::nth_element(worths.begin(), middle, worths.end());
-  const float least = worths.empty() ? 0 : *middle;
+  const auto middle = activities.begin() + std::ssize(activities) / 2;
+  std::nth_element(activities.begin(), middle, activities.end());
+  const float least = activities.empty() ? 0 : *middle;
   lasting = 0;
   store_.collect_garbage([&](Clause clause) {
-    return (is_lasting(clause) && ++lasting <= kMostKeptForEver) || worth(clause) > least;
+    return (is_lasting(clause) && ++lasting <= kMostKeptForEver) || clause.activity() > least;
   });
   learned_since_reduction_ = 0;
   reduction_gap_ = literals > kMostLiterals

@@ -1,33 +1,37 @@
 #include "runtime/search/learning/learning_search.hpp"
 
 #include <algorithm>
-#include <cstdio>
+#include <array>
+
 #include <new>
 #include <utility>
 
 #include "runtime/search/learning/cores.hpp"
+#include "runtime/search/learning/neighbourhoods.hpp"
 #include "runtime/search/learning/probing.hpp"
 #include "runtime/search/learning/relaxed_search.hpp"
 #include "runtime/search/learning/restarts.hpp"
 
 namespace btlang {
+namespace {
+
+// The weights of the tactics beside that of Activity, which is 1.
+struct Temperament {
+  double stated;
+  double fail_first;
+  double greed;
+  double record;
+  double zeal;          // For neighbourhoods and cores.
+  std::uint64_t haste;  // In restarting.
+};
+
+// The all-rounder, and an explorer for further threads.
+constexpr std::array<Temperament, 2> kTemperaments{{{0.25, 0.1, 0.2, 0.7, 1, 1}, {1, 0.4, 1, 2, 4, 4}}};
+
+}  // namespace
 
 LearningSearch::LearningSearch(const Problem& problem, LearningTuning tuning, unsigned temperament)
     : problem_(&problem), tuning_(std::move(tuning)), temperament_(temperament), structure_(problem) {}
-
-LearningSearch::~LearningSearch() {
-  if (KNOB("ARMS", 0))
-    for (Arm& arm : arms_) {
-      const Strategy& s = *arm.strategy;
-      std::fprintf(
-          stderr,
-          "  %-16.16s work %7.1f conflicts %7.0f us/conflict %6.1f glue %5.1f found %3.0f weight %.2f\n",
-          typeid(s).name() + 8, arm.work / 1e6, arm.conflicts, arm.work / 1e3 / arm.conflicts,
-          arm.glue / arm.conflicts, arm.found, s.weight());
-    }
-  if (KNOB("ARMS", 0) && standing_.objective)
-    std::fprintf(stderr, "  bound %ld limit %ld\n", bound(), standing_.limit.value_or(0));
-}
 
 std::vector<Fact> LearningSearch::facts_of(Var var, Int value) const {
   const TrailStore& store = learner_->store();
@@ -74,37 +78,37 @@ void LearningSearch::minimise(std::size_t rank) {
 
 void LearningSearch::add_strategies() {
   using Tactic = Guide::Tactic;
-  const auto add = [&](std::unique_ptr<Strategy> strategy, Work head_start) {
-    arms_.push_back({std::move(strategy),
-                     tuning_.hasty ? 0 : static_cast<double>(learner_->store().work() + head_start)});
+  const Temperament& mix = kTemperaments[temperament_ % kTemperaments.size()];
+  const std::uint64_t unit = tuning_.restart_unit;
+  // The others wait until the plainest have had a chance.
+  Work delay = 0;
+  const auto add = [&](std::unique_ptr<Strategy> strategy) {
+    arms_.push_back(
+        {std::move(strategy), tuning_.hasty ? 0 : static_cast<double>(learner_->store().work() + delay)});
   };
-  const auto add_restarts = [&](Tactic tactic, double weight, std::uint64_t unit) {
-    add(std::make_unique<Restarts>(*learner_, standing_, tactic, weight, unit), 0);
+  std::vector<const Strategy*> rivals;
+  const auto add_restarts = [&](Tactic tactic, double weight, std::uint64_t length) {
+    add(std::make_unique<Restarts>(*learner_, standing_, tactic, weight, length));
+    rivals.push_back(arms_.back().strategy.get());
   };
   const bool stated = !problem_->phases.empty();
-  if (stated && request_->order == SearchOrder::Stated)
-    return add_restarts(Tactic::Stated, 1, 20 * tuning_.restart_unit);
-  const bool explorer = temperament_ % 2 == 1;
+  if (stated && request_->order == SearchOrder::Stated) return add_restarts(Tactic::Stated, 1, 30 * unit);
   const bool optimising = standing_.objective != nullptr;
-  add_restarts(Tactic::Activity, 1, explorer ? tuning_.restart_unit / 4 + 1 : tuning_.restart_unit);
-  if (stated) add_restarts(Tactic::Stated, explorer ? 1 : KNOB("WS", 0.25), tuning_.restart_unit);
-  add_restarts(Tactic::FailFirst, (explorer ? 0.4 : KNOB("WF", 0.1)) / (optimising ? 2 : 1),
-               tuning_.restart_unit);
-  if (optimising) add_restarts(Tactic::Greed, explorer ? 1 : KNOB("WG2", 0.2), tuning_.restart_unit);
-  if (!optimising) add_restarts(Tactic::Record, KNOB("WR", 0.7), tuning_.restart_unit / 2 + 1);
-  if (standing_.objective == nullptr) return;
-  std::vector<const Strategy*> rivals;
-  for (const Arm& arm : arms_) rivals.push_back(arm.strategy.get());
-  const double zeal = explorer ? 4 : 1;
-  const Work delay = kMillisecondOfWork + 20 * structure_.uses.size();
-  auto neighbourhoods = std::make_unique<Neighbourhoods>(*learner_, structure_, standing_,
-                                                         request_->seed + temperament_, zeal * KNOB("ZN", 1));
-  add(std::make_unique<RelaxedSearch>(*learner_, standing_, *neighbourhoods, std::move(rivals),
-                                      KNOB("ZL", 1)),
-      delay);
-  add(std::move(neighbourhoods), delay);
-  add(std::make_unique<Probing>(*learner_, standing_, KNOB("ZB", 1)), delay);
-  add(std::make_unique<Cores>(*learner_, standing_, zeal * KNOB("ZC", 1)), delay);
+  add_restarts(Tactic::Activity, 1, unit / mix.haste + 1);
+  if (stated) add_restarts(Tactic::Stated, mix.stated, unit);
+  add_restarts(Tactic::FailFirst, mix.fail_first / (optimising ? 2 : 1), unit);
+  optimising ? add_restarts(Tactic::Greed, mix.greed, unit)
+             : add_restarts(Tactic::Record, mix.record, unit / 2 + 1);
+
+  delay = (optimising ? 1 : 5) * (kMillisecondOfWork + 20 * structure_.uses.size());
+  auto owned = std::make_unique<RelaxedSearch>(*learner_, standing_, std::move(rivals));
+  const RelaxedSearch& relaxed = *owned;
+  add(std::move(owned));
+  if (!optimising) return;
+  add(std::make_unique<Neighbourhoods>(*learner_, structure_, standing_, relaxed,
+                                       request_->seed + temperament_, mix.zeal));
+  add(std::make_unique<Probing>(*learner_, standing_));
+  add(std::make_unique<Cores>(*learner_, standing_, mix.zeal));
 }
 
 void LearningSearch::demand(std::size_t rank, Int limit) {
@@ -168,15 +172,6 @@ void LearningSearch::end_episode(Verdict verdict) {
   const Yield episode{now.work - before_episode_.work, now.conflicts - before_episode_.conflicts,
                       now.glue - before_episode_.glue};
   arm.strategy->add_yield(episode);
-  arm.work += episode.work;
-  arm.conflicts += episode.conflicts;
-  arm.glue += episode.glue;
-  arm.found += verdict == Verdict::Solved;
-  if (KNOB("LOG", 0) > (verdict == Verdict::Solved ? 0 : 1))
-    std::fprintf(stderr, "%8.1f arm %zu verdict %d work %.2f weight %.2f fails %lu lb %ld limit %ld\n",
-                 now.work / 1e6, &arm - arms_.data(), (int)verdict, episode.work / 1e6,
-                 arm.strategy->weight(), learner_->statistics().failures, standing_.objective ? bound() : 0,
-                 standing_.limit.value_or(0));
   arm.turn += (episode.work + 1) / std::max(arm.strategy->weight(), 0.01);
   learner_->consult(nullptr);
   carries_on_ = false;

@@ -15,7 +15,6 @@ class LearningSearch : public Search {
   // Searches with different `temperament` share out their effort differently; 0 is the all-rounder.
   LearningSearch(const Problem& problem, LearningTuning tuning, unsigned temperament = 0);
 
-  ~LearningSearch() override;
   void begin(const Request& request, std::span<const Clue> clues) override;
   // After `begin`: seeks ever better values of this objective, each after a demand, instead of listing.
   void minimise(std::size_t rank);
@@ -38,7 +37,6 @@ class LearningSearch : public Search {
   struct Arm {
     std::unique_ptr<Strategy> strategy;
     double turn = 0;  // Work done, over weight.
-    double work = 0, conflicts = 0, glue = 0, found = 0;
   };
 
   [[nodiscard]] Yield total_yield() const;

@@ -4,10 +4,22 @@
 #include <numeric>
 
 namespace btlang {
+namespace {
+
+constexpr double kWeightWhileGaining = 2;
+constexpr double kWeightOtherwise = 0.12;
+constexpr std::uint64_t kConflictsInEach = 100;
+
+}  // namespace
 
 Neighbourhoods::Neighbourhoods(Learner& learner, const Structure& structure, const Standing& standing,
-                               std::uint64_t seed, double zeal)
-    : learner_(&learner), structure_(&structure), standing_(&standing), random_(seed), zeal_(zeal) {
+                               const RelaxedSearch& relaxed, std::uint64_t seed, double zeal)
+    : learner_(&learner),
+      structure_(&structure),
+      standing_(&standing),
+      relaxed_(&relaxed),
+      random_(seed),
+      zeal_(zeal) {
   const Problem& problem = learner.store().problem();
   leans_ = leans_towards(*standing.objective, problem);
   is_kept_by_.resize(problem.variables.size());
@@ -39,7 +51,8 @@ Neighbourhoods::Neighbourhoods(Learner& learner, const Structure& structure, con
 double Neighbourhoods::weight() const {
   constexpr std::size_t kFewestVariables = 8;
   if (standing_->best.empty() || variables_.size() < kFewestVariables) return 0;
-  return zeal_ * (is_recent(last_success_, learner_->store().work()) ? KNOB("NH", 2) : KNOB("NL", 0.12));
+  return zeal_ *
+         (is_recent(last_success_, learner_->store().work()) ? kWeightWhileGaining : kWeightOtherwise);
 }
 
 // Mostly the way that has lately gained most for its work.
@@ -68,9 +81,9 @@ Allowance Neighbourhoods::start() {
   keep_the_rest(way_->kind);
   learner_->store().spend(10 * variables_.size() + 2 * structure_->orders.size());
   learner_->guide().use(Guide::Tactic::Activity);
-  if (relaxation_ != nullptr && random_.one_in(3)) learner_->consult(relaxation_);
+  if (random_.one_in(3)) learner_->consult(relaxed_->proven());
   learner_->enclose(kept_);
-  return {(std::uint64_t)KNOB("NC", 100), patience(started_)};
+  return {kConflictsInEach, patience(started_)};
 }
 
 bool Neighbourhoods::carry_on() {

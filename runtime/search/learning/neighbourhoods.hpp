@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "runtime/search/learning/strategy.hpp"
+#include "runtime/search/learning/relaxed_search.hpp"
 
 namespace btlang {
 
@@ -10,11 +10,8 @@ namespace btlang {
 // own, which grows while its neighbourhoods are searched to the end and shrinks while they are not.
 class Neighbourhoods : public Strategy {
  public:
-  Neighbourhoods(Learner& learner, const Structure& structure, const Standing& standing, std::uint64_t seed,
-                 double zeal);
-
-  // Used for half the episodes once there is one that bounds well.
-  void consult(Relaxation* relaxation) { relaxation_ = relaxation; }
+  Neighbourhoods(Learner& learner, const Structure& structure, const Standing& standing,
+                 const RelaxedSearch& relaxed, std::uint64_t seed, double zeal);
 
   [[nodiscard]] double weight() const override;
   Allowance start() override;
@@ -47,7 +44,7 @@ class Neighbourhoods : public Strategy {
   Learner* learner_;
   const Structure* structure_;
   const Standing* standing_;
-  Relaxation* relaxation_ = nullptr;
+  const RelaxedSearch* relaxed_;
   RandomDraws random_;
   double zeal_;
   std::vector<std::uint32_t> variables_;  // Those that a solution is kept by.

@@ -8,11 +8,10 @@ namespace btlang {
 // good solution.
 class Probing : public Strategy {
  public:
-  Probing(Learner& learner, const Standing& standing, double zeal)
-      : learner_(&learner), standing_(&standing), zeal_(zeal) {}
+  Probing(Learner& learner, const Standing& standing) : learner_(&learner), standing_(&standing) {}
 
   [[nodiscard]] double weight() const override {
-    return standing_->limit ? zeal_ * (succeeding_ ? KNOB("BH", 1) : KNOB("BL", 0.05)) : 0;
+    return !standing_->limit ? 0 : succeeding_ ? 1 : kWeightWhileFailing;
   }
 
   Allowance start() override {
@@ -32,10 +31,11 @@ class Probing : public Strategy {
 
  private:
   static constexpr std::uint64_t kConflicts = 50;
+  static constexpr double kWeightWhileFailing = 0.05;
 
   Learner* learner_;
   const Standing* standing_;
-  double zeal_;
+
   unsigned caution_ = 1;  // How many times it halves the gap.
   bool succeeding_ = true;
 };

@@ -4,40 +4,57 @@
 #include <cmath>
 
 namespace btlang {
+namespace {
+
+constexpr double kLeastWeight = 0.02;
+constexpr double kMostWeight = 6;
+constexpr double kMostWeightUntried = 2;
+constexpr double kWeightBeforeSolution = 0.3;
+// What is left of its claim when its pace is poor.
+constexpr double kLeastKept = 0.4;
+constexpr std::uint64_t kRestartUnit = 100;
+
+}  // namespace
 
 double RelaxedSearch::share_of_gap_closed() const {
+  if (standing_->objective == nullptr) return 0;
   const auto base = static_cast<double>(bound_without_);
   const double gap = static_cast<double>(standing_->limit.value_or(kMaxMagnitude)) + 1 - base;
   return std::clamp((relaxation_->root_bound() - base) / std::max(gap, 1.0), 0.0, 1.0);
 }
 
-double RelaxedSearch::weight() const {
-  constexpr double kLeast = 0.02;
-  constexpr double kMost = 6;
-  if (!relaxation_) return zeal_;
-  if (!relaxation_->usable()) return 0;
-  const double promise = kMost * std::pow(share_of_gap_closed(), KNOB("LP", 3));
-  if (!relaxation_->root_solved()) {
-    const double benefit_of_doubt = 0.5 / (1 + yield().work / (10 * kMillisecondOfWork));
-    return zeal_ * std::clamp(promise, benefit_of_doubt, 2.0);
+double RelaxedSearch::lead_over_rivals() const {
+  double lead = 10;
+  for (const Strategy* rival : rivals_) {
+    if (rival->yield().conflicts > 0) lead = std::min(lead, yield().pace() - rival->yield().pace());
   }
-  if (!standing_->limit) return zeal_ * 0.3;
-  double best_pace = -1e9;
-  for (const Strategy* rival : rivals_)
-    best_pace = rival->yield().conflicts > 0 ? std::max(best_pace, rival->yield().pace()) : best_pace;
-  const double lead = std::exp2(std::min(yield().pace() - best_pace, 10.0));
-  // So close a bound makes up for slow nodes.
-  const double closeness = 1 / std::max(1 - share_of_gap_closed(), 0.01);
-  return zeal_ *
-         std::max(promise * std::clamp(lead * closeness * KNOB("LK", 0.5), KNOB("LM", 0.4), 1.0), kLeast);
+  return std::exp2(lead);
+}
+
+double RelaxedSearch::weight() const {
+  // It works from the root, which a listing leaves for good.
+  if (standing_->objective == nullptr && !learner_->assumptions().empty()) return 0;
+  if (!relaxation_) return 1;
+  if (!relaxation_->usable()) return 0;
+  const double promise = kMostWeight * std::pow(share_of_gap_closed(), 3);
+  const double benefit_of_doubt = 0.5 / (1 + yield().work / (10 * kMillisecondOfWork));
+  if (!relaxation_->root_solved()) return std::clamp(promise, benefit_of_doubt, kMostWeightUntried);
+  if (standing_->objective == nullptr)
+    return std::clamp(lead_over_rivals(), kLeastWeight, yield().conflicts < 50 ? 0.1 : kMostWeightUntried);
+  if (!standing_->limit) return kWeightBeforeSolution;
+  // A close bound makes up for slow nodes.
+  const double closeness = 0.5 / std::max(1 - share_of_gap_closed(), 0.01);
+  return std::max(promise * std::clamp(lead_over_rivals() * closeness, kLeastKept, 1.0), kLeastWeight);
 }
 
 Allowance RelaxedSearch::start() {
   TrailStore& store = learner_->store();
   if (!store.propagate()) return {};
   if (!relaxation_) {
-    bound_without_ = store.min(standing_->objective->value);
-    relaxation_ = std::make_unique<Relaxation>(store, *standing_->objective);
+    const Objective objective =
+        standing_->objective != nullptr ? *standing_->objective : Objective{{store.add_variable(0, 0)}, {}};
+    bound_without_ = store.min(objective.value);
+    relaxation_ = std::make_unique<Relaxation>(store, objective);
   }
   if (!relaxation_->usable()) return {};
   if (!relaxation_->root_solved() || relaxation_->add_cuts()) {
@@ -46,13 +63,7 @@ Allowance RelaxedSearch::start() {
   }
   learner_->consult(relaxation_.get());
   learner_->guide().use(Guide::Tactic::Activity);
-  const std::uint64_t length = lengths_.next();
-  return {(std::uint64_t)KNOB("LU", 100) * length, 2 * patience(store.work())};
-}
-
-void RelaxedSearch::finish(Verdict /*verdict*/) {
-  const bool helps = relaxation_ && relaxation_->usable() && relaxation_->root_solved() && weight() > zeal_;
-  neighbourhoods_->consult(helps && KNOB("NLP", 1) ? relaxation_.get() : nullptr);
+  return {kRestartUnit * lengths_.next(), 2 * patience(store.work())};
 }
 
 }  // namespace btlang

@@ -1,36 +1,37 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
-#include "runtime/search/learning/neighbourhoods.hpp"
+#include "runtime/search/learning/strategy.hpp"
 #include "runtime/search/relaxation/relaxation.hpp"
 
 namespace btlang {
 
 // Branch and bound on a linear relaxation. Its claim grows with how much of the gap the relaxation closes,
-// and with its pace beside that of the rivals, which search without one.
+// and with its pace beside that of the rivals, which search without one. With no objective it refutes by
+// counting, which clauses cannot do in reasonable time.
 class RelaxedSearch : public Strategy {
  public:
-  RelaxedSearch(Learner& learner, const Standing& standing, Neighbourhoods& neighbourhoods,
-                std::vector<const Strategy*> rivals, double zeal)
-      : learner_(&learner),
-        standing_(&standing),
-        neighbourhoods_(&neighbourhoods),
-        rivals_(std::move(rivals)),
-        zeal_(zeal) {}
+  RelaxedSearch(Learner& learner, const Standing& standing, std::vector<const Strategy*> rivals)
+      : learner_(&learner), standing_(&standing), rivals_(std::move(rivals)) {}
 
   [[nodiscard]] double weight() const override;
   Allowance start() override;
-  void finish(Verdict verdict) override;
+  void finish(Verdict /*verdict*/) override {}
+
+  // The relaxation, if it is worth other strategies' while.
+  [[nodiscard]] Relaxation* proven() const {
+    return relaxation_ && relaxation_->root_solved() && weight() > 1 ? relaxation_.get() : nullptr;
+  }
 
  private:
   [[nodiscard]] double share_of_gap_closed() const;
+  [[nodiscard]] double lead_over_rivals() const;
 
   Learner* learner_;
   const Standing* standing_;
-  Neighbourhoods* neighbourhoods_;
   std::vector<const Strategy*> rivals_;
-  double zeal_;
   std::unique_ptr<Relaxation> relaxation_;
   Int bound_without_ = 0;
   LubySequence lengths_;

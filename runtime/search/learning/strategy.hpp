@@ -24,7 +24,7 @@ struct Yield {
 
   // The logarithm of how fast they close the search, if each clause closes less the more levels it spans.
   [[nodiscard]] double pace() const {
-    return -KNOB("GA", 0.5) * glue / std::max(conflicts, 1.0) - std::log2((work + 1) / (conflicts + 1));
+    return -glue / 2 / std::max(conflicts, 1.0) - std::log2((work + 1) / (conflicts + 1));
   }
 };
 

@@ -14,7 +14,7 @@ namespace btlang {
 struct Tuning {
   enum class Use : std::uint8_t { Both, PlainOnly, LearningOnly };
 
-  Use use = static_cast<Use>(KNOB("USE", 0));
+  Use use = Use::Both;
   bool hasty = false;  // Starts every search, and every thread, at once.
   PlainTuning plain;
   LearningTuning learning;

@@ -10,7 +10,7 @@ constexpr double kMost = 3;
 // Up to about this much work, plain search is as likely as learning to come upon a solution.
 constexpr double kLuckySpell = 100.0 * kMillisecondOfWork;
 // Failing this many times as fast as learning earns it an equal share.
-constexpr double kSpeedWorthEqualShare = 60;
+constexpr double kSpeedWorthEqualShare = 45;
 
 double failures_per_work(PlainShare::Effort effort) {
   return static_cast<double>(effort.failures + 1) / static_cast<double>(effort.work + 1);

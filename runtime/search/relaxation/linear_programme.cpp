@@ -34,7 +34,7 @@ class Relaxer {
     add(objective.sum);
     constant_ += objective.offset;
     std::optional<LinearProgramme::Row> row = take_row(0, false);
-    if (!row || row->entries.empty()) return std::nullopt;
+    if (!row) return std::nullopt;
     programme_.objective = std::move(*row);
     for (const Primitive& primitive : problem_->primitives) {
       if (entries_ > kMostEntries) return std::nullopt;
@@ -43,6 +43,7 @@ class Relaxer {
     for (const Linear& linear : problem_->implied_rows) relax(linear, objective);
     relax_clauses();
     link_atoms();
+    if (programme_.rows.empty()) return std::nullopt;
     return std::move(programme_);
   }
 

@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
+
 #include <utility>
 
-#include "runtime/search/learning/tuning.hpp"
 #include "runtime/search/random.hpp"
 #include "runtime/search/relaxation/rounding_cuts.hpp"
 
@@ -15,6 +14,11 @@ namespace {
 using Result = Simplex::Result;
 
 constexpr double kWhole = 1e-4;
+// Of adding broken rows.
+constexpr int kRoundsAtNode = 3;
+constexpr std::size_t kMostCutRounds = 60;
+// Of the gap, closed by the last few rounds of cuts.
+constexpr double kStallingShare = 0.03;
 
 struct RelaxationPropagator {
   static constexpr Cost kCost = Cost::Last;
@@ -79,13 +83,15 @@ Result Relaxation::solve() {
   }
   const Work start = simplex_->work();
   const Work budget = (at_root ? 5 : 2) * kMillisecondOfWork;
-  const double cutoff = cost_scale_ * (static_cast<double>(store_->max(value_)) +
-                                       static_cast<double>(programme_.objective.bound) + 0.05);
+  const double cutoff = programme_.objective.entries.empty()
+                            ? Simplex::kInfinity
+                            : cost_scale_ * (static_cast<double>(store_->max(value_)) +
+                                             static_cast<double>(programme_.objective.bound) + 0.05);
   Work other_work = 12 * bounds_.size();
   const auto spent = [&] { return other_work + simplex_->work() - start; };
   Result result = simplex_->solve(cutoff, budget);
   for (int round = 0;
-       result == Result::Optimal && (at_root || round < KNOB("LR", 3)) && pool_->add_broken_rows(other_work);
+       result == Result::Optimal && (at_root || round < kRoundsAtNode) && pool_->add_broken_rows(other_work);
        ++round) {
     result = spent() < budget ? simplex_->solve(cutoff, budget) : Result::Unfinished;
   }
@@ -94,9 +100,6 @@ Result Relaxation::solve() {
 
     root_bound_ = std::max(
         root_bound_, simplex_->objective() / cost_scale_ - static_cast<double>(programme_.objective.bound));
-    if (KNOB("LOG", 0))
-      std::fprintf(stderr, "root lp %d bound %f rows %zu/%zu columns %zu work %.2f\n", (int)result,
-                   root_bound_, simplex_->row_count(), programme_.rows.size(), bounds_.size(), spent() / 1e6);
   }
   store_->spend(spent());
   return result;
@@ -109,10 +112,10 @@ bool Relaxation::add_cuts() {
   const std::size_t rounds = bounds_by_round_.size();
   const double gap = static_cast<double>(store_->max(value_)) + 1 - root_bound_;
   const bool stalls = rounds > kRoundsCompared &&
-                      root_bound_ - bounds_by_round_[rounds - 1 - kRoundsCompared] < KNOB("CS", 0.03) * gap;
+                      root_bound_ - bounds_by_round_[rounds - 1 - kRoundsCompared] < kStallingShare * gap;
   Work work = 0;
   std::vector<LinearProgramme::Row> cuts;
-  if (!stalls && rounds <= KNOB("CR", 60))
+  if (!stalls && rounds <= kMostCutRounds)
     cuts = rounding_cuts(programme_, bounds_, pool_->active(), *simplex_, work);
   store_->spend(work);
   cutting_ = !cuts.empty();

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/search/learning/tuning.hpp"
-
 namespace btlang {
 namespace {
 
@@ -15,6 +13,8 @@ constexpr Int kLargestWeight = 1 << 16U;  // In a finished cut.
 constexpr double kLeastFraction = 0.03;
 constexpr double kLeastDepth = 1e-3;
 constexpr std::size_t kMostTried = 100;
+constexpr double kMostParallel = 0.8;
+constexpr std::size_t kEntriesAlwaysAllowed = 100;
 
 struct Cut {
   Row row;
@@ -89,7 +89,7 @@ class Cutter {
       for (const auto [column, weight] : cut->row.entries)
         direction[column] = static_cast<double>(weight) / size;
       const bool is_new =
-          std::ranges::all_of(chosen, [&](const Row& other) { return product(other) < KNOB("CP", 0.8); });
+          std::ranges::all_of(chosen, [&](const Row& other) { return product(other) < kMostParallel; });
       for (const auto entry : cut->row.entries) direction[entry.column] = 0;
       if (is_new) chosen.push_back(std::move(cut->row));
     }
@@ -179,7 +179,7 @@ class Cutter {
     const Wide bound = floor_div(bound_, divisor);
     cut.row.bound = saturate(bound + moved);
     cut.depth = (activity - static_cast<double>(bound)) / std::max(length(cut.row), 1.0);
-    const bool too_dense = cut.row.entries.size() > KNOB("CD", 100) + bounds_.size() / 10;
+    const bool too_dense = cut.row.entries.size() > kEntriesAlwaysAllowed + bounds_.size() / 10;
     if (cut.depth < kLeastDepth || too_dense || magnitude_of(cut.row, *programme_) > 0x1p44)
       return std::nullopt;
     return cut;

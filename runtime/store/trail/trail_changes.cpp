@@ -276,7 +276,9 @@ bool TrailStore::propagate() {
     }
     if (runs % kRunsPerPoll == 0) {
       if (stop_ != nullptr && stop_->raised()) return true;
-      if (postpones_creep_ && !levels_.empty() && runs > 4 * kRunsPerPoll + 16 * propagators_.size()) {
+      // What is found at the root is kept, so there it is worth waiting longer.
+      const std::size_t patience = (levels_.empty() ? 64 : 1) * (4 * kRunsPerPoll + 16 * propagators_.size());
+      if (postpones_creep_ && runs > patience) {
         postpone_queued();
         return true;
       }
