@@ -147,9 +147,13 @@ class CsvFormat final : public Format {
     const bool after_solutions = report.goal != Goal::Count && report.answer.count > 0;
     if (report.goal != Goal::Count && !report.objective.is(Kind::None)) {
       if (after_solutions) out += '\n';
-      append_row(
-          std::array{Value::string("objective"), report.objective, Value::string(objective_standing(report))},
-          out);
+      out += "objective,";
+      for (const Value entry :
+           report.objective.is(Kind::List) ? report.objective : Value::list({report.objective})) {
+        append_cell(entry, out);
+        out += ',';
+      }
+      append_words({objective_standing(report)}, out);
     }
     if (report.broken && !report.broken->empty()) cite("broken wish", *report.broken, out);
     if (const std::string words = verdict(report); !words.empty()) {

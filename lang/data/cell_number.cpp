@@ -33,9 +33,23 @@ bool take_thousands_mark(std::string_view& text, char decimal_mark) {
 
 }  // namespace
 
+std::string_view currency_of(std::string_view text) {
+  take(text, "-");
+  if (text.empty() || (is_ascii_digit(text.front()) && is_ascii_digit(text.back()))) return {};
+  for (const std::string_view sign : {"$", "€", "£", "¥", "₹"}) {
+    if (text.starts_with(sign) || text.ends_with(sign)) return sign;
+  }
+  return {};
+}
+
 std::optional<Number> cell_number(std::string_view text, char decimal_mark) {
   constexpr std::size_t kGroupSize = 3;
   std::string plain = take(text, "-") || take(text, "−") ? "-" : take(text, "+") ? "+" : "";
+  if (const std::string_view sign = currency_of(text); !sign.empty()) {
+    if (!take(text, sign)) text.remove_suffix(sign.size());
+    text = without_padding(text);
+    if (plain.empty() && take(text, "-")) plain = "-";
+  }
   const std::string_view lead = take_digits(text);
   if (lead.size() > 1 && lead[0] == '0') return std::nullopt;
   plain += lead;

@@ -7,7 +7,10 @@
 
 namespace btlang {
 
-// Reads a cell of a table, such as "-1,234.50", where `decimal_mark` is '.' or ','. The other of the two may
+// The currency sign that stands before or after an amount, if any.
+std::string_view currency_of(std::string_view text);
+
+// Reads a cell of a table, such as "-$1,234.50", where `decimal_mark` is '.' or ','. The other of the two may
 // group thousands. Gives nothing for what a number would not keep: a leading zero, or too many digits.
 std::optional<Number> cell_number(std::string_view text, char decimal_mark);
 

@@ -37,4 +37,19 @@ inline std::string_view without_outer_spaces(std::string_view text) {
   return text.substr(first, text.find_last_not_of(" \t\r") - first + 1);
 }
 
+// Also without the no-break spaces that spreadsheets write.
+inline std::string_view without_padding(std::string_view text) {
+  constexpr std::string_view kNoBreakSpace = "\u00A0";
+  while (true) {
+    text = without_outer_spaces(text);
+    if (text.starts_with(kNoBreakSpace)) {
+      text.remove_prefix(kNoBreakSpace.size());
+    } else if (text.ends_with(kNoBreakSpace)) {
+      text.remove_suffix(kNoBreakSpace.size());
+    } else {
+      return text;
+    }
+  }
+}
+
 }  // namespace btlang

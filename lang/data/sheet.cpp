@@ -58,20 +58,6 @@ class Parser {
   bool out_of_memory_ = false;
 };
 
-std::string_view without_padding(std::string_view text) {
-  constexpr std::string_view kNoBreakSpace = "\u00A0";
-  while (true) {
-    text = without_outer_spaces(text);
-    if (text.starts_with(kNoBreakSpace)) {
-      text.remove_prefix(kNoBreakSpace.size());
-    } else if (text.ends_with(kNoBreakSpace)) {
-      text.remove_suffix(kNoBreakSpace.size());
-    } else {
-      return text;
-    }
-  }
-}
-
 }  // namespace
 
 Sheet::Sheet(std::string_view text, char delimiter, std::size_t most_rows) : delimiter_(delimiter) {

@@ -24,6 +24,7 @@ struct Column {
   bool fits_point = true;
   bool fits_comma = true;
   bool has_numbers = false;
+  std::string_view currency;
   const Row* first_filled = nullptr;
   const Row* ambiguous = nullptr;  // The first whose cell, such as 1,250, has another value with each mark.
   const Row* stray = nullptr;      // The first whose cell keeps the column from holding numbers.
@@ -129,8 +130,11 @@ class TableReader {
       const auto with_point = cell_number(text, '.');
       const auto with_comma =
           text.find_first_of(".,") == std::string_view::npos ? with_point : cell_number(text, ',');
-      column.fits_point = column.fits_point && with_point;
-      column.fits_comma = column.fits_comma && with_comma;
+      const std::string_view currency = currency_of(text);
+      if (column.currency.empty()) column.currency = currency;
+      const bool is_same_unit = currency.empty() || currency == column.currency;
+      column.fits_point = column.fits_point && with_point && is_same_unit;
+      column.fits_comma = column.fits_comma && with_comma && is_same_unit;
       column.has_numbers = column.has_numbers || with_point || with_comma;
       if (column.ambiguous == nullptr && with_point != with_comma) column.ambiguous = &row;
       if (column.stray == nullptr && !column.is_numeric()) column.stray = &row;
@@ -145,6 +149,7 @@ class TableReader {
     // Semicolons are what spreadsheets write where the comma is the decimal mark.
     const char usual = sheet_->delimiter() == ';' ? ',' : '.';
     const std::string_view text = sheet_->cell(*column.ambiguous, column.index);
+    if (text.starts_with('$') || text.starts_with("£")) return '.';
     if (text.find(usual) != std::string_view::npos) return usual;
     throw Error(place(*column.ambiguous, column.index),
                 fmt::format("{} could mean {} or {}", text, cell_number(text, '.')->text(),

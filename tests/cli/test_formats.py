@@ -118,6 +118,9 @@ class Csv(CommandTest):
             ["key", "used"], ["1,2", "1"],
         ])
 
+    def test_each_objective_has_its_cell(self):
+        self.assertEqual(self.rows("var x in 1..3\ngoal minimize (-x, x / 2)")[-1], ["objective", "-3", "1.5", "optimal"])
+
     def test_formulas_stay_text(self):
         spec = 'var x[["=A1"], ["@b"]] in ["+1+2"]\nvar n in [-3]\n'
         self.assertEqual(self.rows(spec), [["x", "'@b"], ["'=A1", "'+1+2"], [], ["n", "-3"]])

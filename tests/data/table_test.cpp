@@ -71,6 +71,12 @@ TEST(Table, NothingIsRetypedOrRounded) {
             R"([{"zip": "01234", "id": 9007199254740993, "long": "123456789012345678901234"}])");
 }
 
+TEST(Table, AmountsInOneCurrencyAreNumbers) {
+  EXPECT_EQ(table("a,b\n$1.50,\"$1,250\"\n-$2,$-3\n"), R"([{"a": 1.5, "b": 1250}, {"a": -2, "b": -3}])");
+  EXPECT_EQ(table("a;b\n1,50\u00A0€;€ 2\n"), R"([{"a": 1.5, "b": 2}])");
+  EXPECT_EQ(table("a,b\n$1,$\n€2,$$\n"), R"([{"a": "$1", "b": "$"}, {"a": "€2", "b": "$$"}])");
+}
+
 TEST(Table, AStrayWordIsTraced) {
   const Value rows = parse_table("part,cost\n\"two\nlines\",1\nbolt,n/a\n", "t.csv");
   const Place* cause = rows.at(0).find(Value::string("Cost"))->stray_cause();
