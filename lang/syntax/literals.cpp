@@ -50,9 +50,10 @@ std::size_t append_escape(std::string_view raw, std::string& text) {
     return 2;
   }
   constexpr std::size_t kUnicodeLength = std::string_view("\\u1234").size();
-  if (unsigned code = 0; raw.starts_with("\\u") && raw.size() >= kUnicodeLength &&
-                         std::from_chars(&raw[2], raw.data() + kUnicodeLength, code, 16).ptr == raw.data() + kUnicodeLength &&
-                         tao::pegtl::unescape::utf8_append_utf32(text, code)) {
+  if (unsigned code = 0;
+      raw.starts_with("\\u") && raw.size() >= kUnicodeLength &&
+      std::from_chars(&raw[2], raw.data() + kUnicodeLength, code, 16).ptr == raw.data() + kUnicodeLength &&
+      tao::pegtl::unescape::utf8_append_utf32(text, code)) {
     return kUnicodeLength;
   }
   text += '\\';
@@ -65,7 +66,8 @@ Node text_piece(const Body& body, std::uint32_t begin, std::uint32_t end) {
   const std::string_view source = std::string_view(span.source->text).substr(0, end);
   std::string text;
   for (std::size_t at = begin; at < end;) {
-    if (source[at - 1] == '\n') at = std::min({at + body.indent, source.find_first_not_of(kBlanks, at), source.size()});
+    if (source[at - 1] == '\n')
+      at = std::min({at + body.indent, source.find_first_not_of(kBlanks, at), source.size()});
     const std::string_view rest = source.substr(at);
     if (rest.empty()) break;
     if (rest[0] == '\\') {
@@ -101,7 +103,8 @@ Node shape_number(Node node) {
   std::string digits(node.span.text());
   std::erase(digits, '_');
   try {
-    return make_literal(node.span, Value::number(Number::parse(digits).value()));
+    node.value = Value::number(Number::parse(digits).value());
+    return node;
   } catch (Error& error) {
     error.diagnostic().place = node.span.place();
     throw;
@@ -110,7 +113,8 @@ Node shape_number(Node node) {
 
 Node shape_constant(Node node) {
   const std::string_view word = node.span.text();
-  return make_literal(node.span, word == "none" ? Value() : Value::boolean(word == "true"));
+  if (word != "none") node.value = Value::boolean(word == "true");
+  return node;
 }
 
 Node shape_string(Node node) {

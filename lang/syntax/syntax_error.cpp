@@ -128,36 +128,31 @@ std::string hint_for(std::string_view text, std::size_t offset, std::string_view
   return "";
 }
 
-Error unexpected(const PartialTree& tree, std::size_t offset, std::string_view what) {
+}  // namespace
+
+void throw_expected(const PartialTree& tree, std::size_t offset, std::string_view what) {
   const std::string_view text = tree.source->text;
   const std::string_view token = first_token(text.substr(offset));
   // At the end of the text, the place to show is after its last token.
   const std::size_t shown = token.empty() ? text.find_last_not_of(" \t\r\n") + 1 : offset;
-  return {tree.span(shown, shown + token.size()),
-          fmt::format("expected {}, but found {}", what, describe_token(token)),
-          hint_for(text, offset, what)};
-}
-
-}  // namespace
-
-void throw_expected(const PartialTree& tree, std::size_t offset, std::string_view what) {
-  throw unexpected(tree, offset, what);
+  throw Error(tree.span(shown, shown + token.size()),
+              fmt::format("expected {}, but found {}", what, describe_token(token)),
+              hint_for(text, offset, what));
 }
 
 void throw_unclosed(const PartialTree& tree, std::size_t opening, std::size_t offset) {
   const std::string_view text = tree.source->text;
   const char close = std::string_view(")]}")[std::string_view("([{").find(text[opening])];
-  Error error = unexpected(tree, offset, fmt::format("`{}`", close));
-  const std::size_t previous = text.find_last_not_of(" \t\r", offset - 1);
+  const std::string wanted = fmt::format("`{}`", close);
+  const bool starts_line = text[text.find_last_not_of(" \t\r", offset - 1)] == '\n';
+  const bool at_end = offset == text.size();
   // A word that starts a line most likely starts the next statement.
-  if (offset == text.size() || (text[previous] == '\n' && error.diagnostic().hint.empty())) {
-    const Place found = *error.diagnostic().place;
-    error = Error(tree.span(opening, opening + 1), fmt::format("this `{}` is not closed", text[opening]));
-    if (offset < text.size()) {
-      error.diagnostic().hint = fmt::format("`{}` or `,` is missing before line {}", close, found.line);
-    }
-  }
-  throw error;
+  if (!at_end && (!starts_line || !hint_for(text, offset, wanted).empty()))
+    throw_expected(tree, offset, wanted);
+  throw Error(tree.span(opening, opening + 1), fmt::format("this `{}` is not closed", text[opening]),
+              at_end ? ""
+                     : fmt::format("{} or `,` is missing before line {}", wanted,
+                                   tree.span(offset, offset).place().line));
 }
 
 void throw_unclosed_string(const PartialTree& tree, std::size_t offset) {
