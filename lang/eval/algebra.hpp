@@ -124,6 +124,7 @@ class Algebra {
   Term recode(const Symbol& symbol, const Alphabet& alphabet);
   Coding common_coding(std::span<const Value> values);
   Coding common_alphabet(std::span<const Value> values);
+  std::vector<Term> conditions(std::span<const Value> values, Traits& traits);
   Value pick_single(Term position, std::span<const Value> parts, Traits traits);
   Term equal_strings(const Value& left, const Value& right, Traits& traits);
   Term equal_collections(const Value& left, const Value& right, Traits& traits);

@@ -54,20 +54,23 @@ Value Algebra::connect(Operator op, const Value& left, const Value& right) {
                         traits);
 }
 
+std::vector<Term> Algebra::conditions(std::span<const Value> values, Traits& traits) {
+  std::vector<Term> terms;
+  terms.reserve(values.size());
+  for (const Value& value : values) terms.push_back(condition(value, traits));
+  return terms;
+}
+
 Value Algebra::all_of(std::span<const Value> values) {
   Traits traits;
-  std::vector<Term> conditions;
-  conditions.reserve(values.size());
-  for (const Value& value : values) conditions.push_back(condition(value, traits));
-  return make_condition(builder_.all_of(conditions), traits);
+  const Term term = builder_.all_of(conditions(values, traits));
+  return make_condition(term, traits);
 }
 
 Value Algebra::any_of(std::span<const Value> values) {
   Traits traits;
-  std::vector<Term> conditions;
-  conditions.reserve(values.size());
-  for (const Value& value : values) conditions.push_back(condition(value, traits));
-  return make_condition(builder_.any_of(conditions), traits);
+  const Term term = builder_.any_of(conditions(values, traits));
+  return make_condition(term, traits);
 }
 
 Value Algebra::choose(const Value& condition, const Value& then, const Value& otherwise) {

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <ranges>
 
-#include "runtime/model/solution_checker.hpp"
+#include "runtime/model/evaluator.hpp"
 
 namespace btlang::testing {
 namespace {
@@ -25,20 +26,6 @@ class Shower : public Listener {
   std::string* text_;
 };
 
-bool next_assignment(const Model& model, std::vector<Int>& values) {
-  for (std::size_t variable = 0; variable < values.size(); ++variable) {
-    const Domain& domain = model.variables[variable].domain;
-    const bool wraps = values[variable] == domain.max();
-    values[variable] = wraps ? domain.min() : domain.at_least(values[variable] + 1);
-    if (!wraps) return true;
-  }
-  return false;
-}
-
-bool is_better(const std::vector<Int>& objectives, const std::vector<Int>& than, bool maximize) {
-  return maximize ? objectives > than : objectives < than;
-}
-
 }  // namespace
 
 Solved solve(const Spec& spec, Goal goal) {
@@ -56,36 +43,19 @@ Solved solve(const Spec& spec, Goal goal) {
 }
 
 std::optional<Solutions> all_solutions(const Model& model) {
-  if (model.state_space) return std::nullopt;
-  std::vector<Int> values;
+  if (model.state_space || model.variables.empty()) return std::nullopt;
   Wide assignments = 1;
   for (const Variable& variable : model.variables) {
     assignments *= variable.domain.size();
     if (assignments > kMostAssignments) return std::nullopt;
-    values.push_back(variable.domain.min());
   }
-  Solutions solutions;
-  SolutionChecker checker(model);
-  const std::vector<Clue> clues = model.stated_clues();
-  for (bool more = assignments > 0; more; more = next_assignment(model, values)) {
-    if (!checker.accepts(values, clues)) continue;
-    std::vector<Int> decisions;
-    for (std::size_t variable = 0; variable < values.size(); ++variable) {
-      if (!model.variables[variable].helper) decisions.push_back(values[variable]);
-    }
-    const std::vector<Int> objectives(checker.objectives().begin(), checker.objectives().end());
-    auto& best = solutions.try_emplace(decisions, objectives).first->second;
-    if (is_better(objectives, best, model.maximize)) best = objectives;
-  }
-  return solutions;
+  return brute_force(model);
 }
 
 Solutions best_of(Solutions solutions, bool maximize) {
   if (solutions.empty()) return solutions;
-  std::vector<Int> best = solutions.begin()->second;
-  for (const auto& [decisions, objectives] : solutions) {
-    if (is_better(objectives, best, maximize)) best = objectives;
-  }
+  const auto [least, most] = std::ranges::minmax(solutions | std::views::values);
+  const std::vector<Int>& best = maximize ? most : least;
   std::erase_if(solutions, [&](const auto& solution) { return solution.second != best; });
   return solutions;
 }

@@ -1,13 +1,13 @@
 // A spec's answers, from the runtime and by trying every assignment.
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "lang/lang.hpp"
 #include "runtime/runtime.hpp"
+#include "tests/runtime/random_model.hpp"
 
 namespace btlang::testing {
 
@@ -19,8 +19,7 @@ struct Solved {
 
 Solved solve(const Spec& spec, Goal goal);
 
-// The values of the `var`s in each solution, with its best objectives. Nothing if there is too much to try.
-using Solutions = std::map<std::vector<Int>, std::vector<Int>>;
+// By brute force. Nothing if there is too much to try.
 std::optional<Solutions> all_solutions(const Model& model);
 
 // Keeps those with the best objectives.

@@ -1,15 +1,14 @@
-// Random specs have the answers that the language defines. BTLANG_RANDOM_SPECS sets how many are tried,
-// and BTLANG_RANDOM_SEED the first seed.
+// Random specs have the answers that the language defines. BTLANG_TEST_EFFORT multiplies how many are tried.
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <map>
 #include <set>
 
 #include "tests/lang/answers.hpp"
 #include "tests/lang/random_expressions.hpp"
+#include "tests/runtime/oracle.hpp"
 
 namespace btlang::testing {
 namespace {
@@ -18,9 +17,9 @@ using Type = RandomVariable::Type;
 // The values of the `var`s, as text, and the objectives, which are smaller if better.
 using Ranking = std::map<std::string, std::vector<Number>>;
 
-std::uint64_t setting(const char* name, std::uint64_t otherwise) {
-  const char* text = std::getenv(name);
-  return text == nullptr ? otherwise : std::stoull(text);
+void check_engines(const Model& model, const Solutions& expected) {
+  ASSERT_EQ(fault_in_answers(model, expected, {.use = Tuning::Use::PlainOnly}), "");
+  ASSERT_EQ(fault_in_answers(model, expected, restless(Tuning::Use::LearningOnly)), "");
 }
 
 std::vector<Point> all_points(const std::vector<RandomVariable>& variables) {
@@ -71,6 +70,7 @@ class RandomSpec {
     if (const auto tried = all_solutions(spec.model())) {
       ASSERT_EQ(tried->size(), expected.size()) << "the Model differs from the language";
       ASSERT_EQ(best_of(*tried, spec.model().maximize).size(), best.size()) << "the Model's optimum differs";
+      check_engines(spec.model(), *tried);
     }
     ASSERT_EQ(solve(spec, Goal::Count).answer.count, best.size());
     const Solved listed = solve(spec, Goal::All);
@@ -227,9 +227,8 @@ class RandomStateSpec {
 
 template <class Random>
 void check_many(std::uint64_t count) {
-  const std::uint64_t first = setting("BTLANG_RANDOM_SEED", 1);
   std::uint64_t too_large = 0;
-  for (std::uint64_t seed = first; seed < first + count && !::testing::Test::HasFailure(); ++seed) {
+  for (std::uint64_t seed = 1; seed <= count && !::testing::Test::HasFailure(); ++seed) {
     const Random random(seed);
     SCOPED_TRACE(fmt::format("seed {}:{}", seed, random.text()));
     try {
@@ -242,14 +241,13 @@ void check_many(std::uint64_t count) {
     }
   }
   EXPECT_LE(too_large, (count / 10) + 1);
-  ::testing::Test::RecordProperty("too_large", static_cast<int>(too_large));
 }
 
-constexpr std::uint64_t kQuickRun = 3000;
+constexpr std::uint64_t kQuickRun = 4000;
 
-TEST(RandomSpecs, WithVariables) { check_many<RandomSpec>(setting("BTLANG_RANDOM_SPECS", kQuickRun)); }
+TEST(RandomSpecs, WithVariables) { check_many<RandomSpec>(seeds_to_try(kQuickRun)); }
 
-TEST(RandomSpecs, WithStates) { check_many<RandomStateSpec>(setting("BTLANG_RANDOM_SPECS", kQuickRun) / 4); }
+TEST(RandomSpecs, WithStates) { check_many<RandomStateSpec>(seeds_to_try(kQuickRun) / 4); }
 
 }  // namespace
 }  // namespace btlang::testing
