@@ -39,7 +39,8 @@ Value length(const Arguments& arguments) {
 Value items(const Arguments& arguments) {
   const Value& collection = need_collection(arguments[0]);
   const Value keys = collection.keys();
-  return tabulate(arguments, keys.size(), [&](std::size_t at) { return Value::pair(keys.at(at), collection.at(at)); });
+  return tabulate(arguments, keys.size(),
+                  [&](std::size_t at) { return Value::pair(keys.at(at), collection.at(at)); });
 }
 
 Value enumerate(const Arguments& arguments) {
@@ -85,7 +86,8 @@ Value reversed(const Arguments& arguments) {
 
 Value group_at(const Arguments& arguments, std::span<const std::size_t> positions) {
   if (positions.size() == 2) return Value::pair(arguments[0].at(positions[0]), arguments[0].at(positions[1]));
-  return tabulate(arguments, positions.size(), [&](std::size_t at) { return arguments[0].at(positions[at]); });
+  return tabulate(arguments, positions.size(),
+                  [&](std::size_t at) { return arguments[0].at(positions[at]); });
 }
 
 Value windows(const Arguments& arguments) {
@@ -116,7 +118,8 @@ Value combinations_of(const Arguments& arguments, std::size_t chosen) {
     if (made > 0) {
       std::size_t moved = chosen - 1;
       while (positions[moved] == size - chosen + moved) --moved;
-      std::iota(positions.begin() + static_cast<std::ptrdiff_t>(moved), positions.end(), positions[moved] + 1);
+      std::iota(positions.begin() + static_cast<std::ptrdiff_t>(moved), positions.end(),
+                positions[moved] + 1);
     }
     return group_at(arguments, positions);
   });
@@ -133,7 +136,8 @@ Value sorted(const Arguments& arguments) {
 
 Value distinct(const Arguments& arguments) {
   DistinctValues seen;
-  for (const Value& item : items_of(need_collection(need_constant(arguments[0], "the argument of `distinct`")))) {
+  for (const Value& item :
+       items_of(need_collection(need_constant(arguments[0], "the argument of `distinct`")))) {
     arguments.interpreter.poll();
     seen.add(item);
   }
@@ -142,12 +146,19 @@ Value distinct(const Arguments& arguments) {
 
 // For a map, the key.
 Value index(const Arguments& arguments) {
-  const Value& collection = need_collection(need_constant(arguments[0], "what `index` searches"));
-  const Value& wanted = need_constant(arguments[1], "what `index` looks for");
+  const Value& collection = need_collection(arguments[0]);
+  const Value& wanted = arguments[1];
+  if (collection.size() > 0 && !(collection.is_constant() && wanted.is_constant())) {
+    Traits traits;
+    const std::array plain{arguments.algebra.without_traits(collection, traits),
+                           arguments.algebra.without_traits(wanted, traits)};
+    return arguments.algebra.with_traits(arguments.interpreter.call_library("_first_key", plain), traits);
+  }
   std::optional<std::size_t> position;
   if (!collection.is(Kind::String)) {
     position = collection.values().position_of(wanted);
-  } else if (const std::size_t byte = collection.as_string().find(need_string(wanted, "what is looked for in a string"));
+  } else if (const std::size_t byte =
+                 collection.as_string().find(need_string(wanted, "what is looked for in a string"));
              byte != std::string_view::npos) {
     position = character_count(collection.as_string().substr(0, byte));
   }
@@ -160,7 +171,9 @@ constexpr auto kBuiltins = std::to_array<Builtin>({
     {"keys", {"xs"}, [](const Arguments& in) { return need_collection(in[0]).keys(); }},
     {"values", {"xs"}, [](const Arguments& in) { return need_collection(in[0]).values(); }},
     {"items", {"xs"}, items},
-    {"get", {"xs", "key", "default"}, [](const Arguments& in) { return in.interpreter.selector().get(in[0], in[1], in[2]); }},
+    {"get",
+     {"xs", "key", "default"},
+     [](const Arguments& in) { return in.interpreter.selector().get(in[0], in[1], in[2]); }},
     {"flat", {"xs"}, flat},
     {"last", {"xs"}, last},
     {"enumerate", {"xs"}, enumerate},
@@ -169,7 +182,9 @@ constexpr auto kBuiltins = std::to_array<Builtin>({
     {"reversed", {"xs"}, reversed},
     {"pairs", {"xs"}, [](const Arguments& in) { return combinations_of(in, 2); }},
     {"windows", {"xs", "k"}, windows},
-    {"combinations", {"xs", "k"}, [](const Arguments& in) { return combinations_of(in, need_count(in[1], "the size of a combination")); }},
+    {"combinations",
+     {"xs", "k"},
+     [](const Arguments& in) { return combinations_of(in, need_count(in[1], "the size of a combination")); }},
     {"sorted", {"xs"}, sorted},
     {"distinct", {"xs"}, distinct},
     {"index", {"xs", "value"}, index},

@@ -17,7 +17,8 @@ std::string_view without_end(std::string_view text, std::string_view dropped) {
   return text.substr(0, text.find_last_not_of(dropped) + 1);
 }
 
-std::vector<Value> parts_of(std::string_view text, std::string_view separator, std::string_view dropped_ends = "") {
+std::vector<Value> parts_of(std::string_view text, std::string_view separator,
+                            std::string_view dropped_ends = "") {
   std::vector<Value> parts;
   for (std::size_t start = 0; start <= text.size();) {
     const std::size_t end = std::min(text.find(separator, start), text.size());
@@ -28,15 +29,24 @@ std::vector<Value> parts_of(std::string_view text, std::string_view separator, s
   return parts;
 }
 
+std::string_view stripped(std::string_view text) {
+  text = without_end(text, kWhiteSpace);
+  return text.substr(std::min(text.find_first_not_of(kWhiteSpace), text.size()));
+}
+
+Value number_in(const Arguments& arguments) {
+  if (const auto number = Number::parse(stripped(arguments[0].as_string()))) return Value::number(*number);
+  if (arguments[0].stray_cause() != nullptr) throw_not_a_number(arguments[0]);
+  throw Error(fmt::format("{} is not a number", brief(arguments[0])));
+}
+
 // Rounds towards 0, as in Python.
 Value to_integer(const Arguments& arguments) {
-  if (!arguments[0].is(Kind::String)) return arguments.interpreter.call_library("_truncated", arguments.values);
-  std::string_view text = without_end(arguments[0].as_string(), kWhiteSpace);
-  text.remove_prefix(std::min(text.find_first_not_of(kWhiteSpace), text.size()));
-  const auto number = Number::parse(text);
-  if (number && number->is_integer()) return Value::number(*number);
-  if (arguments[0].stray_cause() != nullptr && !number) throw_not_a_number(arguments[0]);
-  throw Error(fmt::format("{} is not a whole number", brief(arguments[0])));
+  if (!arguments[0].is(Kind::String))
+    return arguments.interpreter.call_library("_truncated", arguments.values);
+  Value number = number_in(arguments);
+  if (number.is_integer()) return number;
+  throw Error(fmt::format("{} is not a whole number", brief(arguments[0])), "`number(text)` reads a decimal");
 }
 
 Value join(const Arguments& arguments) {
@@ -76,7 +86,8 @@ Value lines(const Arguments& arguments) {
 }
 
 Value load(const Arguments& arguments) {
-  return load_file(path_beside(*arguments.interpreter.user_site().span.source, need_string(arguments[0], "a path")));
+  return load_file(
+      path_beside(*arguments.interpreter.user_site().span.source, need_string(arguments[0], "a path")));
 }
 
 constexpr auto kBuiltins = std::to_array<Builtin>({
@@ -84,6 +95,10 @@ constexpr auto kBuiltins = std::to_array<Builtin>({
     {"int", {"x"}, to_integer},
     {"join", {"xs", "separator?"}, join},
     {"split", {"text", "separator?"}, split},
+    {"strip",
+     {"text"},
+     [](const Arguments& in) { return Value::string(stripped(need_string(in[0], "what is stripped"))); }},
+    {"_number_in", {"text"}, number_in},
     {"lines", {"text"}, lines},
     {"load", {"path"}, load},
 });

@@ -11,7 +11,12 @@
 namespace btlang {
 namespace {
 
+constexpr const char* kNoneHint = "none stands for an empty cell or a null: test for it with `== none`";
+
 void check_stray(const Value& value) {
+  if (value.is(Kind::Symbol) && has_type(value, Coding::Type::String)) {
+    for (const Value string : value.as_symbol().coding.alphabet->strings) check_stray(string);
+  }
   const Place* cause = value.stray_cause();
   if (cause == nullptr) return;
   throw Error(fmt::format("this column holds text, because `{}` at {} is not a number", cause->source_line,
@@ -32,12 +37,10 @@ void throw_wrong_kind(std::string_view expected, const Value& found, std::string
 
 void throw_not_a_number(const Value& found) {
   check_stray(found);
-  if (found.is(Kind::None))
-    throw_wrong_kind("a number", found,
-                     "none stands for an empty cell or a null: test for it with `== none`");
+  if (found.is(Kind::None)) throw_wrong_kind("a number", found, kNoneHint);
   if (found.is(Kind::String))
     throw_wrong_kind("a number", found,
-                     R"(`int(text)` reads a number, and `f"x is {x}"` puts one into text)");
+                     R"(`number(text)` reads a number, and `f"x is {x}"` puts one into text)");
   throw_wrong_kind("a number", found);
 }
 
@@ -121,6 +124,7 @@ std::string_view need_string(const Value& value, std::string_view role) {
 
 const Value& need_collection(const Value& value) {
   if (value.is_collection() || value.is(Kind::String)) return value;
+  if (value.is(Kind::None)) throw_wrong_kind("a list, a map or a string", value, kNoneHint);
   throw_wrong_kind("a list, a map or a string", value,
                    value.is(Kind::Number) ? fmt::format("the numbers below it are `0..<{}`", brief(value))
                                           : "several values make a list, as in `[x, y]`");

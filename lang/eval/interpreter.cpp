@@ -23,6 +23,19 @@ const Node* find_literal(const Node& node, const Value& string) {
   return nullptr;
 }
 
+// As in `show "x is", x`.
+bool is_bare_list(const Node& node) {
+  return node.is(Syntax::List) && !node.children.empty() &&
+         (node.span.begin == node[0].span.begin || node.span.end == node.children.back().span.end);
+}
+
+Value spaced(const Value& parts) {
+  std::string text;
+  for (const Value part : parts) text += to_text(part) + " ";
+  text.pop_back();
+  return Value::string(text);
+}
+
 Value shown(const Value& value) {
   if (!value.is_text_grid()) return map_symbols(value, [](const Value& /*undefined*/) { return Value(); });
   std::string text;
@@ -40,7 +53,8 @@ Interpreter::Interpreter(Program& program, const Inputs& inputs)
   start_algebra(model().terms);
   name_symbol_ = [this](std::string& text, const Symbol& symbol) {
     const Terms& terms = algebra_->terms();
-    text += terms.op(symbol.term) == Op::Variable ? writer_.variable_name(terms.variable_index(symbol.term)) : "...";
+    text += terms.op(symbol.term) == Op::Variable ? writer_.variable_name(terms.variable_index(symbol.term))
+                                                  : "...";
   };
 }
 
@@ -67,7 +81,9 @@ std::vector<Value> Interpreter::show(std::span<const Int> values, std::span<cons
   guarded([&] {
     for (const Node* statement : program_->shows()) {
       run_clauses((*statement)[1], Filters::Constant, [&](const Value& /*filter*/) {
-        lines.push_back(shown(evaluate((*statement)[0])));
+        const Node& expression = (*statement)[0];
+        const Value value = shown(evaluate(expression));
+        lines.push_back(is_bare_list(expression) ? spaced(value) : value);
         return true;
       });
     }
@@ -92,7 +108,8 @@ void Interpreter::guarded(const std::function<void()>& work) {
     Diagnostic& diagnostic = error.diagnostic();
     if (!diagnostic.place) {
       diagnostic.place = place();
-      if (!input_in_use_.empty()) diagnostic.notes.push_back(fmt::format("the value comes from {}", input_in_use_));
+      if (!input_in_use_.empty())
+        diagnostic.notes.push_back(fmt::format("the value comes from {}", input_in_use_));
     }
     for (std::string& note : stack_.trace(name_symbol_)) diagnostic.notes.push_back(std::move(note));
     return error;
@@ -134,15 +151,19 @@ void Interpreter::report_partial_key(const Symbol& key, const Value& keys) {
   for (const Interval interval : model().variables[variable].domain.intervals()) {
     const auto range = keys.as_range();
     const bool ends_decide = range && range->step == 1 && key.coding.denominator == 1;
-    for (Int code = interval.min; code <= interval.max; code = ends_decide ? std::max(code + 1, interval.max) : code + 1) {
+    for (Int code = interval.min; code <= interval.max;
+         code = ends_decide ? std::max(code + 1, interval.max) : code + 1) {
       const Value value = key.coding.decode(code);
       if (keys.position_of(value)) continue;
       warned_.insert(site_);
-      warnings_.push_back({.message = fmt::format("`{}` can be {}, which is not a key here", writer_.variable_name(variable), brief(value)),
-                           .place = site_->span.place(),
-                           .notes = stack_.trace(name_symbol_),
-                           .hint = fmt::format("the keys are {}; for any other value the condition around this is false", brief(keys)),
-                           .warning = true});
+      warnings_.push_back(
+          {.message = fmt::format("`{}` can be {}, which is not a key here", writer_.variable_name(variable),
+                                  brief(value)),
+           .place = site_->span.place(),
+           .notes = stack_.trace(name_symbol_),
+           .hint = fmt::format("the keys are {}; for any other value the condition around this is false",
+                               brief(keys)),
+           .warning = true});
       return;
     }
   }

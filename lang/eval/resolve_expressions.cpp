@@ -14,19 +14,22 @@ namespace btlang {
 namespace {
 
 // Names that other languages have, and what to write here.
-constexpr auto kForeignNames =
-    std::to_array<std::pair<std::string_view, std::string_view>>({{"True", "true"},
-                                                                  {"False", "false"},
-                                                                  {"None", "none"},
-                                                                  {"null", "none"},
-                                                                  {"forall", "all(... for i in xs)"},
-                                                                  {"exists", "any(... for i in xs)"},
-                                                                  {"length", "len"},
-                                                                  {"list", "values"},
-                                                                  {"set", "distinct"},
-                                                                  {"flatten", "flat"},
-                                                                  {"product", "prod"},
-                                                                  {"transpose", "columns"}});
+constexpr auto kForeignNames = std::to_array<std::pair<std::string_view, std::string_view>>(
+    {{"True", "true"},
+     {"False", "false"},
+     {"None", "none"},
+     {"null", "none"},
+     {"forall", "all(... for i in xs)"},
+     {"exists", "any(... for i in xs)"},
+     {"length", "len"},
+     {"list", "values"},
+     {"set", "distinct(xs)`, or on variables `count_distinct(xs)"},
+     {"float", "number(text)"},
+     {"trim", "strip"},
+     {"round", "floor(x + 1/2)`, or in text `f\"{x:.1f}\""},
+     {"flatten", "flat"},
+     {"product", "prod"},
+     {"transpose", "columns"}});
 
 std::string signature(const Callable& function) {
   std::vector<std::string> parts;
@@ -61,7 +64,9 @@ std::size_t parameter_named(const Callable& function, const Node& name) {
   const auto found = std::ranges::find(function.parameters, name.name(), &Callable::Parameter::name);
   if (found == function.parameters.end()) {
     throw Error(name.span, fmt::format("`{}` has no parameter `{}`", function.name, name.name()),
-                signature(function) + "; to compare, write `==`");
+                name.name() == "key"
+                    ? "put the key first in pairs, as in `sorted((age[p], p) for p in people)`"
+                    : signature(function) + "; to compare, write `==`");
   }
   return static_cast<std::size_t>(found - function.parameters.begin());
 }

@@ -39,7 +39,8 @@ class CellReader {
     }
     const std::size_t length = array_->axes[level].keys.size();
     const bool is_row_of_text = value.is(Kind::String) && level + 1 == array_->axes.size();
-    if (!value.is_collection() && !is_row_of_text) refuse(level, part, fmt::format("it is {}", describe(value)));
+    if (!value.is_collection() && !is_row_of_text)
+      refuse(level, part, fmt::format("it is {}", describe(value)));
     if (value.is(Kind::Map) && partial_) return read_map(value, level, part);
     if (value.size() != length) refuse(level, part, fmt::format("it has {}", value.size()));
     if (value.is(Kind::Map)) return read_map(value, level, part);
@@ -66,7 +67,8 @@ class CellReader {
     if (const auto position = keys.position_of(key); position || !key.is(Kind::String)) return position;
     json_keys_.resize(array_->axes.size());
     if (json_keys_[level].is(Kind::None)) {
-      json_keys_[level] = Value::generated(keys.size(), [keys](std::size_t at) { return json_key(keys.at(at)); });
+      json_keys_[level] =
+          Value::generated(keys.size(), [keys](std::size_t at) { return json_key(keys.at(at)); });
     }
     return json_keys_[level].position_of(key);
   }
@@ -79,7 +81,8 @@ class CellReader {
       const std::size_t end = level + 1 < array_->axes.size() ? text.find(',', start) : text.size();
       const bool is_tuple = key.is(Kind::List) && key.size() == array_->axes.size();
       if (!is_tuple && (end == std::string::npos || !key.is(Kind::String))) return std::nullopt;
-      const auto position = find(level, is_tuple ? key.at(level) : Value::string(text.substr(start, end - start)));
+      const auto position =
+          find(level, is_tuple ? key.at(level) : Value::string(text.substr(start, end - start)));
       if (!position) return std::nullopt;
       cell = (cell * array_->axes[level].keys.size()) + *position;
       start = end + 1;
@@ -93,7 +96,8 @@ class CellReader {
   }
 
   [[noreturn]] void refuse(std::size_t level, std::size_t part, std::string_view found) const {
-    throw Error(fmt::format("`{}` must have {} items, but {}", name_of(level, part), array_->axes[level].keys.size(), found));
+    throw Error(fmt::format("`{}` must have {} items, but {}", name_of(level, part),
+                            array_->axes[level].keys.size(), found));
   }
 
   const VarArray* array_;
@@ -103,7 +107,8 @@ class CellReader {
 };
 
 Value domain_values(const Value& domain) {
-  if (need_constant(domain, "a domain").is(Kind::String) || domain.is(Kind::Map)) return need_sequence(domain).values();
+  if (need_constant(domain, "a domain").is(Kind::String) || domain.is(Kind::Map))
+    return need_sequence(domain).values();
   if (domain.is(Kind::List)) return domain;
   throw_wrong_kind("a domain", domain, "a domain is a range such as `1..9`, `bool`, a list, or a string");
 }
@@ -122,13 +127,16 @@ Axis axis_of(const Value& value) {
   check_item_count(keys.size());
   for (std::size_t position = 0; position < keys.size(); ++position) {
     if (keys.position_of(need_key(keys.at(position))) != position) {
-      throw Error(fmt::format("this axis has the key {} twice", brief(keys.at(position))), "`distinct(...)` drops repeats");
+      throw Error(fmt::format("this axis has the key {} twice", brief(keys.at(position))),
+                  "`distinct(...)` drops repeats");
     }
   }
   return {keys, true};
 }
 
-std::vector<Value> cells_of(const VarArray& array, const Value& nested) { return CellReader(array, false).read(nested); }
+std::vector<Value> cells_of(const VarArray& array, const Value& nested) {
+  return CellReader(array, false).read(nested);
+}
 
 std::vector<Value> some_cells_of(const VarArray& array, const Value& nested) {
   return CellReader(array, true).read(nested);
@@ -152,7 +160,10 @@ Coding coding_of_domains(std::span<const Value> domains, Alphabets& alphabets) {
         coding.denominator = common_denominator(coding.denominator, value.as_number().denominator());
       } else {
         throw Error(fmt::format("a domain holds numbers or strings, but this one holds {}", describe(value)),
-                    value.is_collection() ? "let the variable be a position, `in keys(xs)`, and write `xs[x]`" : "");
+                    value.as_range() ? "a range needs no brackets, and `+` joins two: `(1..3) + (7..9)`"
+                    : value.is_collection()
+                        ? "let the variable be a position, `in keys(xs)`, and write `xs[x]`"
+                        : "");
       }
     }
   }

@@ -22,7 +22,8 @@ void check_call(const Node& callee, const Node& arguments) {
   if (callee.is(Syntax::Name)) return;
   const bool is_method = callee.is(Syntax::Index) && callee.span.text().back() != ']';
   throw Error(arguments.span, "only a function's name can be called",
-              is_method ? "there are no methods: write `f(x)` for `x.f()`" : "to multiply, write `*`");
+              is_method ? "there are no methods: write `f(x)` for `x.f()`, and `join(xs, \", \")` to join"
+                        : "to multiply, write `*`");
 }
 
 }  // namespace
@@ -77,7 +78,8 @@ Node shape_declarations(Node node) {
   std::vector<Node> declarations;
   for (std::size_t at = 0; at < shared; at += 2) {
     const Span span{node.span.source, node[at].span.begin, node[at + 1].span.end};
-    declarations.push_back(make_node(Syntax::Declaration, span, {node[at], node[at + 1], node[shared], node[shared + 1]}));
+    declarations.push_back(
+        make_node(Syntax::Declaration, span, {node[at], node[at + 1], node[shared], node[shared + 1]}));
   }
   return make_node(node.kind, node.span, std::move(declarations));
 }

@@ -87,6 +87,7 @@ std::string describe_token(std::string_view token) {
 std::string statement_hint(std::string_view rest) {
   const std::string_view token = first_token(rest);
   if (rest.starts_with("//") || rest.starts_with('%')) return "a comment starts with `#`";
+  if (rest.substr(token.size()).starts_with("++")) return "write `x += 1` for `x++`";
   if (token == "}") return "no block is open here";
   if (token == "else") return "`else` follows the `}` of an `if`";
   if (rest.find_first_of("+-*/=<>") == 0) return "to go on over two lines, end the first with the operator";
@@ -110,6 +111,11 @@ std::string hint_for(std::string_view text, std::size_t offset, std::string_view
     return std::string(slip->hint);
   }
   if (what == kStatement) return statement_hint(rest);
+  const std::string_view line = text.substr(0, offset).substr(text.substr(0, offset).rfind('\n') + 1);
+  if (line.ends_with("lambda ")) return "functions are not values: write a comprehension, or a `def`";
+  if (line.find("// ") != std::string_view::npos && !token.empty() && is_word_byte(token[0])) {
+    return "`//` divides, and a comment starts with `#`";
+  }
   if (what == "`in`") return "a variable is declared as `var x in 1..9`, and a loop as `for x in xs`";
   if (what == "`{`") return "a block is written `{ ... }`, after one `for` or `if`";
   if (what == "`:`") return "a map is written `{key: value}`, and a set of values as a list, `[1, 2]`";

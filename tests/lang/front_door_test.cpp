@@ -96,7 +96,7 @@ TEST(FrontDoor, LongChainsAreNotNesting) {
 
 TEST(FrontDoor, WindowsLineEndsChangeNothing) {
   const Spec spec({"spec.bt", "let text = \"\"\"\r\n  a\r\n\r\n  b\r\n\"\"\"\r\nshow text, 1 +\r\n 1\r\n"});
-  EXPECT_EQ(solve(spec, Goal::One).shown, "[\"a\\n\\nb\", 2]\n");
+  EXPECT_EQ(solve(spec, Goal::One).shown, "a\n\nb 2\n");
 }
 
 }  // namespace
