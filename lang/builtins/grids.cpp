@@ -23,7 +23,8 @@ Value column_keys(const Value& grid) {
     if (at == 0) keys = row.keys();
     if (row.keys() == keys) continue;
     throw Error(fmt::format("the rows of a grid must be alike, but row {} has the keys {} and row {} has {}",
-                            brief(grid.keys().at(0)), brief(keys), brief(grid.keys().at(at)), brief(row.keys())));
+                            brief(grid.keys().at(0)), brief(keys), brief(grid.keys().at(at)),
+                            brief(row.keys())));
   }
   return keys;
 }
@@ -79,7 +80,8 @@ Value paint(const Arguments& arguments) {
     marked[row].push_back(position_in(rows[row], cell.at(1)));
   }
   for (const auto& [row, columns] : marked) rows[row] = painted_row(rows[row], columns, arguments[2]);
-  const bool is_text = grid.is(Kind::List) && std::ranges::all_of(rows, [](const Value& row) { return row.is(Kind::String); });
+  const bool is_text =
+      grid.is(Kind::List) && std::ranges::all_of(rows, [](const Value& row) { return row.is(Kind::String); });
   return is_text ? Value::text_grid(std::move(rows)) : shaped_like(grid, std::move(rows));
 }
 

@@ -95,7 +95,8 @@ void Algebra::start_sum() {
 }
 
 void Algebra::add_to_sum(Int sign, const Value& value, Traits& traits) {
-  const Scaled scaled = value.is_numeric() ? Scaled{.denominator = value.as_number().denominator()} : number(value, traits);
+  const Scaled scaled =
+      value.is_numeric() ? Scaled{.denominator = value.as_number().denominator()} : number(value, traits);
   Int coefficient = sign;
   if (scaled.denominator != denominator_) {
     const Int common = common_denominator(denominator_, scaled.denominator);
@@ -148,8 +149,9 @@ Value Algebra::multiply(const Value& left, const Value& right) {
   Traits traits;
   const Scaled first = number(left, traits);
   const Scaled second = number(right, traits);
-  return make_number({builder_.product(first.term, second.term), checked(Wide{first.denominator} * second.denominator)},
-                     traits);
+  return make_number(
+      {builder_.product(first.term, second.term), checked(Wide{first.denominator} * second.denominator)},
+      traits);
 }
 
 Value Algebra::divide(Operator op, const Value& left, const Value& right) {
@@ -174,7 +176,8 @@ Value Algebra::power(const Value& base, const Value& exponent) {
   Traits traits;
   const Scaled scaled = number(base, traits);
   if (exponent.is_numeric() && need_integer(exponent, "an exponent") < 0) {
-    throw Error("a negative exponent needs a constant base", "multiply out: `x ** -2 == c` is `1 == c * x ** 2`");
+    throw Error("a negative exponent needs a constant base",
+                "multiply out: `x ** -2 == c` is `1 == c * x ** 2`");
   }
   const Term times = integer(exponent, traits);
   require(builder_.less_equal(builder_.constant(0), times), traits);
@@ -183,9 +186,10 @@ Value Algebra::power(const Value& base, const Value& exponent) {
   // (a / d) ** y is a ** y * d ** (most - y) over d ** most.
   const Int most = std::max<Int>(terms().bounds(times).max, 0);
   const Term rest = builder_.affine(-1, builder_.max(std::array{times, builder_.constant(0)}), most);
-  return make_number({builder_.product(numerator, builder_.power(builder_.constant(scaled.denominator), rest)),
-                      checked(saturating_power(scaled.denominator, most))},
-                     traits);
+  return make_number(
+      {builder_.product(numerator, builder_.power(builder_.constant(scaled.denominator), rest)),
+       checked(saturating_power(scaled.denominator, most))},
+      traits);
 }
 
 Value Algebra::absolute(const Value& value) {
@@ -196,7 +200,8 @@ Value Algebra::absolute(const Value& value) {
 }
 
 Value Algebra::extreme(std::span<const Value> values, bool largest) {
-  if (values.empty()) throw Error(fmt::format("an empty collection has no {} item", largest ? "largest" : "smallest"));
+  if (values.empty())
+    throw Error(fmt::format("an empty collection has no {} item", largest ? "largest" : "smallest"));
   if (std::ranges::all_of(values, &Value::is_constant)) {
     const Value* best = values.data();
     for (const Value& value : values) {

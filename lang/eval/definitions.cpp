@@ -53,9 +53,12 @@ std::pair<std::string_view, std::vector<Value>> defining_call(const Terms& terms
     case Op::Circuit: return {"_circuit", {symbols(operands)}};
     case Op::Subcircuit: return {"_subcircuit", {symbols(operands)}};
     case Op::Regular:
-      return {"_regular", {symbols(operands), transitions(terms.table(numbers)), Value::integer(numbers[1]), integers(numbers.subspan(2))}};
+      return {"_regular",
+              {symbols(operands), transitions(terms.table(numbers)), Value::integer(numbers[1]),
+               integers(numbers.subspan(2))}};
     case Op::NoOverlap: return {"_no_overlap", {part(0, 2), part(1, 2)}};
-    case Op::Cumulative: return {"_cumulative", {part(0, 3), part(1, 3), part(2, 3), symbols(operands.last(1)).at(0)}};
+    case Op::Cumulative:
+      return {"_cumulative", {part(0, 3), part(1, 3), part(2, 3), symbols(operands.last(1)).at(0)}};
     case Op::Connected: return {"_connected", {symbols(operands, Coding::Type::Bool), edges(numbers)}};
     default: return {"_single_loop", {symbols(operands, Coding::Type::Bool), edges(numbers)}};
   }
@@ -65,7 +68,8 @@ std::pair<std::string_view, std::vector<Value>> defining_call(const Terms& terms
 
 // Operands come before their users, so nothing before the first global constraint can hold one.
 bool Definitions::is_done(Term term) const {
-  return term < interpreter_->algebra().first_global() || (term.id < results_.size() && results_[term.id] != kNotDone);
+  return term < interpreter_->algebra().first_global() ||
+         (term.id < results_.size() && results_[term.id] != kNotDone);
 }
 
 Term Definitions::result(Term term) const {

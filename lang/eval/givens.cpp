@@ -15,7 +15,8 @@ namespace {
 
 std::size_t offset_of(std::string_view text, const PuzzleError& error) {
   std::size_t offset = 0;
-  for (std::uint64_t line = 1; line < error.line; ++line) offset = std::min(text.find('\n', offset), text.size() - 1) + 1;
+  for (std::uint64_t line = 1; line < error.line; ++line)
+    offset = std::min(text.find('\n', offset), text.size() - 1) + 1;
   for (std::uint32_t column = 1; column < error.column && offset < text.size(); ++column) {
     for (++offset; offset < text.size() && !starts_character(text[offset]);) ++offset;
   }
@@ -39,12 +40,15 @@ Span span_in_literal(const Node& literal, std::string_view text, std::size_t off
   }
 }
 
-std::vector<Clue> clues_in_text(const Model& model, const VarArray& array, std::string_view text, const Node* literal) {
+std::vector<Clue> clues_in_text(const Model& model, const VarArray& array, std::string_view text,
+                                const Node* literal) {
   try {
     return read_given_text(puzzle_format(model, array), text);
   } catch (const PuzzleError& error) {
-    if (literal != nullptr) throw Error(span_in_literal(*literal, text, offset_of(text, error)), error.message);
-    throw Error(fmt::format("{} (line {}, column {} of the text for `{}`)", error.message, error.line, error.column, array.name));
+    if (literal != nullptr)
+      throw Error(span_in_literal(*literal, text, offset_of(text, error)), error.message);
+    throw Error(fmt::format("{} (line {}, column {} of the text for `{}`)", error.message, error.line,
+                            error.column, array.name));
   }
 }
 
@@ -68,8 +72,10 @@ bool is_rows_of_text(const VarArray& array, const Value& value) {
 
 }  // namespace
 
-std::vector<Clue> clues_in_value(const Model& model, const VarArray& array, const Value& value, const Node* literal) {
-  if (need_constant(value, "a given").is(Kind::String)) return clues_in_text(model, array, value.as_string(), literal);
+std::vector<Clue> clues_in_value(const Model& model, const VarArray& array, const Value& value,
+                                 const Node* literal) {
+  if (need_constant(value, "a given").is(Kind::String))
+    return clues_in_text(model, array, value.as_string(), literal);
   if (is_rows_of_text(array, value)) {
     std::string text;
     for (const Value row : value) text.append(row.as_string()).append("\n");
@@ -81,8 +87,11 @@ std::vector<Clue> clues_in_value(const Model& model, const VarArray& array, cons
     if (code && model.variables[variable].domain.contains(*code)) {
       clues.push_back({variable, *code});
     } else if (!is_blank(cell) || (code && array.domain.contains(*code))) {
-      throw Error(fmt::format("the clue {} is outside the domain of `{}`", brief(cell), array.cell_name(variable - array.first)),
-                  array.coding.alphabet != nullptr ? nearest_string_hint(cell, array.coding.alphabet->strings, "the domain is") : "");
+      throw Error(fmt::format("the clue {} is outside the domain of `{}`", brief(cell),
+                              array.cell_name(variable - array.first)),
+                  array.coding.alphabet != nullptr
+                      ? nearest_string_hint(cell, array.coding.alphabet->strings, "the domain is")
+                      : "");
     }
     ++variable;
   }

@@ -15,7 +15,9 @@ void Interpreter::bind(const Node& targets, Value value) {
   if ((!value.is(Kind::List) && !value.is(Kind::String)) || value.size() != count) {
     mark(targets);
     throw Error(fmt::format("cannot unpack {} into {} names", brief(value), count),
-                value.is_collection() ? "" : "for positions and items together, loop over `enumerate(xs)` or `items(m)`");
+                value.is_collection()
+                    ? ""
+                    : "for positions and items together, loop over `enumerate(xs)` or `items(m)`");
   }
   for (std::size_t at = 0; at < count; ++at) bind(targets[at], value.at(at));
 }
@@ -24,17 +26,22 @@ void Interpreter::run_clauses(const Node& clauses, Filters filters, const Pass& 
   run_clauses(clauses.children, filters, Value::boolean(true), pass);
 }
 
-bool Interpreter::run_clauses(std::span<const Node> clauses, Filters filters, const Value& filter, const Pass& pass) {
+bool Interpreter::run_clauses(std::span<const Node> clauses, Filters filters, const Value& filter,
+                              const Pass& pass) {
   if (clauses.empty()) return pass(filter);
   const Node& clause = clauses[0];
   if (clause.is(Syntax::Filter)) {
     const Value condition = evaluate_condition(clause[0]);
-    if (condition.is(Kind::Bool)) return !condition.as_bool() || run_clauses(clauses.subspan(1), filters, filter, pass);
+    if (condition.is(Kind::Bool))
+      return !condition.as_bool() || run_clauses(clauses.subspan(1), filters, filter, pass);
     if (filters == Filters::Constant) {
-      throw Error("this filter depends on variables, which works only in `sum`, `count`, `all`, `any`, `constraint` and `prefer`",
-                  "keep every item and choose its value instead: `a if condition else b`");
+      throw Error(
+          "this filter depends on variables, which works only in `sum`, `count`, `all`, `any`, `constraint` "
+          "and `prefer`",
+          "keep every item and choose its value instead: `a if condition else b`");
     }
-    return run_clauses(clauses.subspan(1), filters, algebra_->connect(Operator::And, filter, condition), pass);
+    return run_clauses(clauses.subspan(1), filters, algebra_->connect(Operator::And, filter, condition),
+                       pass);
   }
   const Value collection = evaluate(clause[1]);
   mark(clause[1]);

@@ -30,7 +30,8 @@ Site ModelWriter::site_of(const Span& span) {
   return {span.source->name, counted_line_, column, std::string(span.text())};
 }
 
-OriginId ModelWriter::add_origin(const Node& statement, std::string_view label, std::string_view loop_values) {
+OriginId ModelWriter::add_origin(const Node& statement, std::string_view label,
+                                 std::string_view loop_values) {
   const auto [site, is_new] = sites_.try_emplace(&statement);
   if (is_new) site->second = model_.origins.add_site(site_of(statement.span));
   return model_.origins.add(site->second, label, loop_values);

@@ -27,13 +27,17 @@ std::string names_hint(std::string_view wanted, const std::vector<std::string>& 
 
 Overrides match_inputs(const Program& program, const Inputs& inputs, std::vector<Diagnostic>& warnings) {
   const std::vector<std::string> names = settable_names(program);
-  const auto is_known = [&](const std::string& name) { return std::ranges::find(names, name) != names.end(); };
+  const auto is_known = [&](const std::string& name) {
+    return std::ranges::find(names, name) != names.end();
+  };
   Overrides overrides;
   std::vector<std::pair<std::string, const DataSet*>> unmatched;
   for (const DataSet& data : inputs.data) {
     if (!data.values.is(Kind::Map)) {
-      throw Error(Place{.file = data.file}, fmt::format("data must be an object of names and values, but this is {}", describe(data.values)),
-                  "to set one param to a file's contents, write `-D NAME=@FILE`");
+      throw Error(
+          Place{.file = data.file},
+          fmt::format("data must be an object of names and values, but this is {}", describe(data.values)),
+          "to set one param to a file's contents, write `-D NAME=@FILE`");
     }
     for (std::size_t at = 0; at < data.values.size(); ++at) {
       const std::string name = to_text(data.values.keys().at(at));
@@ -45,7 +49,8 @@ Overrides match_inputs(const Program& program, const Inputs& inputs, std::vector
     }
   }
   for (const auto& [name, text] : inputs.settings) {
-    if (!is_known(name)) throw Error(fmt::format("-D {0}: there is no param or given `{0}`", name), names_hint(name, names));
+    if (!is_known(name))
+      throw Error(fmt::format("-D {0}: there is no param or given `{0}`", name), names_hint(name, names));
     overrides[name] = {.from = "-D " + name, .text = &text};
   }
   std::vector<std::string> at_default = names;

@@ -11,9 +11,9 @@ namespace btlang {
 
 // What the command line or a data file says in place of a param's default or a given's clues.
 struct Override {
-  std::string from;                    // For messages: "-D n", or the data file.
+  std::string from;                   // For messages: "-D n", or the data file.
   const std::string* text = nullptr;  // Of a setting.
-  Value value;                         // From data.
+  Value value;                        // From data.
 };
 
 using Overrides = std::map<std::string, Override, std::less<>>;

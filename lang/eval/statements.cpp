@@ -97,7 +97,8 @@ void Interpreter::execute_prefer(const Node& statement) {
     const Value weight = statement[2].present() ? evaluate(statement[2]) : Value::integer(1);
     mark(statement[2].present() ? statement[2] : statement);
     if (need_number(weight, "a weight") < Number()) {
-      throw Error(fmt::format("a weight must be 0 or more, but this is {}", brief(weight)), "to wish against something, write `prefer not ...`");
+      throw Error(fmt::format("a weight must be 0 or more, but this is {}", brief(weight)),
+                  "to wish against something, write `prefer not ...`");
     }
     if (granted == Terms::kTrue) return true;
     const Value broken = algebra_->make_number({algebra_->builder().negation(granted)}, {.variable = true});
@@ -112,10 +113,12 @@ void Interpreter::execute_assert(const Node& statement) {
   run_clauses(statement[2], Filters::Constant, [&](const Value& /*filter*/) {
     const Value holds = evaluate_condition(statement[0]);
     if (!holds.is_constant()) {
-      throw Error("`assert` checks constants, but this depends on variables", "a rule about variables is a `constraint`");
+      throw Error("`assert` checks constants, but this depends on variables",
+                  "a rule about variables is a `constraint`");
     }
     if (holds.as_bool()) return true;
-    const Value message = statement[1].present() ? evaluate(statement[1]) : Value::string("this assertion fails");
+    const Value message =
+        statement[1].present() ? evaluate(statement[1]) : Value::string("this assertion fails");
     mark(statement[0]);
     throw Error(to_text(message));
   });

@@ -19,7 +19,8 @@ using namespace tao::pegtl;
 
 struct Input : memory_input<tracking_mode::lazy, eol::lf_crlf, const char*> {
   Input(const Source& spec, std::size_t start)
-      : memory_input(spec.text.data() + start, spec.text.data() + spec.text.size(), ""), tree{.source = &spec} {}
+      : memory_input(spec.text.data() + start, spec.text.data() + spec.text.size(), ""),
+        tree{.source = &spec} {}
 
   [[nodiscard]] std::size_t offset() const { return current() - tree.source->text.data(); }
 

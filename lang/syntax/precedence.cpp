@@ -44,14 +44,17 @@ bool falls(Operator op) { return op == Operator::Greater || op == Operator::Grea
 // Refuses a chain that readers would take in different ways.
 void check_chain(Operator previous, const Node& next) {
   const Level level = infix_level(next.op);
-  if (level == Level::Range) throw Error(next.span, "a range has two ends", "for a step, write `range(0, 10, 2)`");
-  if (level == Level::Iff) throw Error(next.span, "`<=>` does not chain", "join the pairs with `and`, or add parentheses");
-  if (level != Level::Comparison || (rises(previous) && rises(next.op)) || (falls(previous) && falls(next.op)) ||
-      (previous == Operator::Equal && next.op == Operator::Equal)) {
+  if (level == Level::Range)
+    throw Error(next.span, "a range has two ends", "for a step, write `range(0, 10, 2)`");
+  if (level == Level::Iff)
+    throw Error(next.span, "`<=>` does not chain", "join the pairs with `and`, or add parentheses");
+  if (level != Level::Comparison || (rises(previous) && rises(next.op)) ||
+      (falls(previous) && falls(next.op)) || (previous == Operator::Equal && next.op == Operator::Equal)) {
     return;
   }
   if (previous == Operator::NotEqual && next.op == Operator::NotEqual) {
-    throw Error(next.span, "`!=` does not chain", "for values that all differ, write `alldifferent([x, y, z])`");
+    throw Error(next.span, "`!=` does not chain",
+                "for values that all differ, write `alldifferent([x, y, z])`");
   }
   throw Error(next.span, "comparisons chain only if all rise, all fall or all are `==`",
               "join them with `and`, or put one in parentheses to use it as a value");
@@ -94,7 +97,8 @@ class Climber {
   Node take_chain(Node first) {
     const Level level = infix_level(run_[0].op);
     // An exponent may have a sign, and takes any further `**`.
-    const Level operands = level == Level::Power ? Level::Sign : static_cast<Level>(static_cast<int>(level) + 1);
+    const Level operands =
+        level == Level::Power ? Level::Sign : static_cast<Level>(static_cast<int>(level) + 1);
     std::vector<Node> parts;
     parts.push_back(std::move(first));
     while (!run_.empty() && infix_level(run_[0].op) == level) {

@@ -58,14 +58,16 @@ Format parse_format(std::string_view text) {
   if (take(rest, ".") != 0) format.precision = take_number(rest);
   format.type = take(rest, "dfsb%");
   if (!rest.empty()) {
-    throw Error(fmt::format("unknown format `{}`", text), "formats look like `>3`, `<10`, `^5`, `03`, `,` and `.2f`");
+    throw Error(fmt::format("unknown format `{}`", text),
+                "formats look like `>3`, `<10`, `^5`, `03`, `,` and `.2f`");
   }
   return format;
 }
 
 std::string number_text(Number number, const Format& format) {
   if ((format.type == 'd' || format.type == 'b') && !number.is_integer()) {
-    throw Error(fmt::format("the format `{}` needs a whole number, but this is {}", format.type, number.text()));
+    throw Error(
+        fmt::format("the format `{}` needs a whole number, but this is {}", format.type, number.text()));
   }
   if (format.precision && format.type != 'f' && format.type != '%') {
     throw Error("a number of decimal places is written with `f`, as in `.2f`");
@@ -99,7 +101,8 @@ std::string padded(std::string text, const Format& format, char align) {
 Value printable(const Value& value) {
   return map_symbols(value, [](const Value& symbol) {
     if (!symbol.as_symbol().traits.variable) return Value();
-    throw Error("text cannot be made of a value that depends on variables", "only `show` sees the variables' values");
+    throw Error("text cannot be made of a value that depends on variables",
+                "only `show` sees the variables' values");
   });
 }
 
@@ -110,7 +113,8 @@ std::string formatted(const Value& constant, std::string_view format) {
   if (constant.is(Kind::Number) || (constant.is(Kind::Bool) && needs_number)) {
     return padded(number_text(constant.as_number(), parsed), parsed, parsed.align == 0 ? '>' : parsed.align);
   }
-  if (needs_number) throw Error(fmt::format("the format `{}` needs a number, but this is {}", format, describe(constant)));
+  if (needs_number)
+    throw Error(fmt::format("the format `{}` needs a number, but this is {}", format, describe(constant)));
   const Value whole = Value::string(to_text(constant));
   std::string text;
   for (std::size_t at = 0; at < std::min(whole.size(), parsed.precision.value_or(SIZE_MAX)); ++at) {
