@@ -48,7 +48,7 @@ class MaskDistinct {
   }
   [[nodiscard]] std::size_t size() const { return items_.size(); }
 
-  bool propagate(PackedStore& store) const {
+  [[gnu::flatten]] bool propagate(PackedStore& store) const {
     Mask taken = 0;
     Mask clash = 0;
     Mask in_open = 0;
@@ -115,7 +115,7 @@ class NeededPlaces {
   }
   [[nodiscard]] std::size_t size() const { return items_.size() * windows_.size(); }
 
-  bool propagate(PackedStore& store) const {
+  [[gnu::flatten]] bool propagate(PackedStore& store) const {
     for (const auto [base, needed] : windows_) {
       Mask once = 0;
       Mask settled = 0;
@@ -156,7 +156,7 @@ class InverseItem {
   void subscribe(Triggers& triggers) const { triggers.on_values(item_); }
   [[nodiscard]] std::size_t size() const { return others_.size(); }
 
-  bool propagate(PackedStore& store) const {
+  [[gnu::flatten]] bool propagate(PackedStore& store) const {
     const Mask values = store.mask(item_, 0);
     for (Mask gone = ~values & bits_between(0, std::ssize(others_) - 1); gone != 0; gone &= gone - 1) {
       if (!store.remove(others_[lowest_bit(gone)], key_, Later{})) return false;

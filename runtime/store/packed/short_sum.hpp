@@ -22,7 +22,7 @@ class ShortSum {
   }
   [[nodiscard]] static std::size_t size() { return kNarrow ? 3 : 8; }
 
-  bool propagate(PackedStore& store) const {
+  [[gnu::flatten]] bool propagate(PackedStore& store) const {
     const auto [a, b, c] = vars_;
     if (count_ == 2) return mirror(store, a, b, total_);
     const Int a_width = -store.lower(-a) - store.lower(a);
@@ -45,7 +45,7 @@ class ShortSum {
   }
 
  private:
-  [[gnu::always_inline]] static bool mirror(PackedStore& store, Var first, Var second, Int total) {
+  static bool mirror(PackedStore& store, Var first, Var second, Int total) {
     if (!keep_partners(store, first, second, total) || !keep_partners(store, second, first, total))
       return false;
     store.retire_if(!store.is_open(first.index()));
@@ -53,7 +53,7 @@ class ShortSum {
   }
 
   // Keeps the values of `target` that make the total with one of `source`.
-  [[gnu::always_inline]] static bool keep_partners(PackedStore& store, Var target, Var source, Int total) {
+  static bool keep_partners(PackedStore& store, Var target, Var source, Int total) {
     const std::uint32_t variable = target.index();
     const Int offset = target.negated() ? -total : total;
     const auto source_from = [&](Int base) {
