@@ -38,7 +38,6 @@ struct Request {
   Shard shard;
   // Stops after about this many nanoseconds' worth of work, counted so that runs repeat.
   std::uint64_t work_limit = UINT64_MAX;
-  bool wants_core = false;  // For Goal::One without optimising: fill Answer::core.
   const StopFlag* stop = nullptr;
 };
 
@@ -90,7 +89,6 @@ struct Answer {
   bool out_of_memory = false;  // Whether the memory limit is what stopped the run.
   std::vector<Int> objectives;
   std::optional<Int> bound;  // When stopped: no solution beats this on the first objective.
-  std::vector<Clue> core;    // With no solution: some of the clues that already leave none.
   Statistics statistics;
 };
 

@@ -34,6 +34,16 @@ std::vector<View> without_fixed(ProblemBuilder& builder, std::span<const View> i
   return open;
 }
 
+// Whether the condition holds and the item is none of the exceptions.
+Lit counts_as_taken(ProblemBuilder& builder, View item, std::span<const Int> exceptions, Lit condition) {
+  const Lit counts = builder.add_literal();
+  std::vector<Lit> excuses{counts, ~condition};
+  for (const Int value : exceptions) excuses.push_back(builder.equals(item, value));
+  builder.add_clause(excuses);
+  for (const Lit excuse : std::span(excuses).subspan(1)) builder.add_clause({~counts, ~excuse});
+  return counts;
+}
+
 std::vector<View> as_keys(ProblemBuilder& builder, std::span<const View> items, std::size_t size) {
   std::vector<View> keys;
   for (const View item : items) {
@@ -70,8 +80,8 @@ void add_all_different(ProblemBuilder& builder, std::span<const View> items) {
 
 void add_all_different(ProblemBuilder& builder, std::span<const View> items, std::span<const Int> exceptions,
                        Lit condition) {
-  const Domain scarce =
-      union_of_domains(builder, items).intersection(Domain::of_values(exceptions).complement());
+  const Domain values = union_of_domains(builder, items);
+  const Domain scarce = values.intersection(Domain::of_values(exceptions).complement());
   if (std::ranges::all_of(
           items, [&](View item) { return builder.keep_values(item, threshold::kValuesWhenDiffering); })) {
     for (const Int value : scarce.values()) {
@@ -81,14 +91,21 @@ void add_all_different(ProblemBuilder& builder, std::span<const View> items, std
     }
     return;
   }
+  std::vector<Lit> counting;
+  for (const View item : items) counting.push_back(counts_as_taken(builder, item, exceptions, condition));
+  if (items.size() > threshold::kItemsInPairs && values.max() < kMaxMagnitude - std::ssize(items)) {
+    // An item that does not count stands in as a value that no other can take.
+    std::vector<View> stand_ins;
+    for (Int at = 0; at < std::ssize(items); ++at) {
+      stand_ins.push_back(
+          add_choice(builder, counting[at], items[at], builder.constant(values.max() + 1 + at)));
+    }
+    return add_all_different(builder, stand_ins);
+  }
   for (std::size_t second = 1; second < items.size(); ++second) {
-    const Lit counts = builder.add_literal();
-    std::vector<Lit> excuses{counts, ~condition};
-    for (const Int value : exceptions) excuses.push_back(builder.equals(items[second], value));
-    builder.add_clause(excuses);
-    for (const Lit excuse : std::span(excuses).subspan(1)) builder.add_clause({~counts, ~excuse});
     for (std::size_t first = 0; first < second; ++first) {
-      add_linear(builder, difference(items[first], items[second]), Linear::Relation::NotEqual, counts);
+      add_linear(builder, difference(items[first], items[second]), Linear::Relation::NotEqual,
+                 counting[second]);
     }
   }
 }

@@ -243,7 +243,10 @@ View view_of_form(ProblemBuilder& builder, LinearForm form, Interval bounds, Rel
   if (range.fixed() && sum.size() == 0) return builder.constant(range.min());
   if (sum.size() == 1 && reach.fits_int(linear.bound)) {
     const auto offset = static_cast<Int>(-linear.bound);
-    if (!sum.lits.empty() && sum.lits[0].weight == 1) return builder.view_of(sum.lits[0].lit) + offset;
+    if (!sum.lits.empty() && sum.lits[0].weight == 1) {
+      const View truth = builder.view_of(sum.lits[0].lit);
+      if (magnitude(Wide{truth.offset} + offset) <= kMaxMagnitude) return truth + offset;
+    }
     if (!sum.vars.empty() && sum.vars[0].weight == 1) return {sum.vars[0].var, offset};
   }
   const bool two_values = sum.size() == 1 && sum.vars.empty();

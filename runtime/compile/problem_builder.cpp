@@ -78,7 +78,7 @@ Domain ProblemBuilder::domain(View view) const {
 void ProblemBuilder::narrow(View view, const Domain& allowed) {
   const bool negated = view.var.negated();
   Domain& stored = problem_.variables[view.var.index()].domain;
-  stored = stored.intersection(transformed(allowed, negated, negated ? view.offset : -view.offset));
+  stored.intersect(transformed(allowed, negated, negated ? view.offset : -view.offset));
   if (stored.empty()) throw Impossible{};
 }
 

@@ -67,6 +67,31 @@ Domain Domain::intersection(const Domain& other) const {
   return of_intervals(std::move(shared));
 }
 
+void Domain::intersect(const Domain& other) {
+  constexpr std::size_t kFewPieces = 4;
+
+  const bool in_place = pieces_.size() > 2 && other.intervals().size() <= kFewPieces &&
+                        other.contains(min()) && other.contains(max());
+  if (!in_place) {
+    *this = intersection(other);
+    return;
+  }
+  const auto kept = other.intervals();
+  for (std::size_t at = 1; at < kept.size(); ++at) remove({kept[at - 1].max + 1, kept[at].min - 1});
+}
+
+// For a domain with holes, whose ends stay.
+void Domain::remove(Interval gap) {
+  const auto first = std::ranges::lower_bound(pieces_, gap.min, {}, &Interval::max);
+  const auto end = std::ranges::upper_bound(pieces_, gap.max, {}, &Interval::min);
+  if (first >= end) return;
+  const Interval before{first->min, gap.min - 1};
+  const Interval after{gap.max + 1, (end - 1)->max};
+  auto place = pieces_.erase(first, end);
+  if (after.min <= after.max) place = pieces_.insert(place, after);
+  if (before.min <= before.max) pieces_.insert(place, before);
+}
+
 Domain Domain::complement() const {
   std::vector<Interval> gaps;
   Int from = -kMaxMagnitude;

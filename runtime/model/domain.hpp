@@ -44,11 +44,15 @@ class Domain {
   [[nodiscard]] Int at_most(Int value) const;
 
   [[nodiscard]] Domain intersection(const Domain& other) const;
+  // Takes time only for the gaps of `other`, where those are few.
+  void intersect(const Domain& other);
   [[nodiscard]] Domain complement() const;
 
   bool operator==(const Domain&) const = default;
 
  private:
+  void remove(Interval gap);
+
   Interval hull_;
   std::vector<Interval> pieces_;  // Empty without holes, so that a range allocates nothing.
 };

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "runtime/propagators/pruning.hpp"
 #include "runtime/store/store.hpp"
 
 namespace btlang {
@@ -73,10 +74,10 @@ class CircuitPropagator {
   template <Store S>
   bool skip_the_rest(S& store, Int start) {
     const Int end = follow(start);
-    const auto closed = [&](auto& why) {
+    const auto closed = shared_reason(store, [&](auto& why) {
       name_arcs(why, start, end);
       why.value_of(next_[end]);
-    };
+    });
     for (Int node = 0; node < std::ssize(next_); ++node) {
       if (chain_[node] == start) continue;
       if (!may_skip_) return store.fail(closed);
@@ -132,13 +133,14 @@ class CircuitReachPropagator {
         for (; fresh != 0; fresh &= fresh - 1) inside_.push_back(word * kMaskBits + std::countr_zero(fresh));
       }
     }
-    const auto no_way_out = [&](auto& why) {
+    if (inside_.size() == next_.size()) return true;
+    const auto no_way_out = shared_reason(store, [&](auto& why) {
       why.lacks(next_[root_], root_);
       for (Int outside = 0; outside < std::ssize(next_); ++outside) {
         if (is_reached(outside)) continue;
         for (const Int node : inside_) why.lacks(next_[node], outside);
       }
-    };
+    });
     for (Int node = 0; node < std::ssize(next_); ++node) {
       if (is_reached(node)) continue;
       if (!store.set_min(next_[node], node, no_way_out) || !store.set_max(next_[node], node, no_way_out))

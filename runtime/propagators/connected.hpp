@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "runtime/propagators/graph.hpp"
+#include "runtime/propagators/pruning.hpp"
 #include "runtime/store/store.hpp"
 
 namespace btlang {
@@ -104,10 +105,10 @@ class ConnectedPropagator {
   bool switch_off_piece(S& store, std::uint32_t node, Lit root) {
     const std::uint32_t first = visited();
     walk(store, node);
-    const auto fenced_in = [&](auto& why) {
+    const auto fenced_in = shared_reason(store, [&](auto& why) {
       why.holds(root);
       name_fence(why, first, visited());
-    };
+    });
     return std::all_of(order_.begin() + first, order_.end(),
                        [&](std::uint32_t each) { return store.set(~on_[each], fenced_in); });
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/propagators/pruning.hpp"
 #include "runtime/store/store.hpp"
 
 namespace btlang {
@@ -20,7 +21,7 @@ class ElementPropagator {
   template <Store S>
   bool propagate(S& store) const {
     if (!store.fixed(index_) &&
-        !store.for_each_value(index_, [&](Int key) { return check_key(store, key); })) {
+        !check_each_value(store, index_, [&](Int key) { return check_key(store, key); })) {
       return false;
     }
     if (store.fixed(index_)) {

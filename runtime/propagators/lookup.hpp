@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "runtime/propagators/pruning.hpp"
 #include "runtime/store/store.hpp"
 
 namespace btlang {
@@ -32,7 +33,7 @@ class LookupPropagator {
   bool propagate(S& store) const {
     const View index = lookup_->index;
     const View result = lookup_->result;
-    const bool keys_hold = store.for_each_value(index, [&](Int key) {
+    const bool keys_hold = check_each_value(store, index, [&](Int key) {
       const Int value = lookup_->values[key];
       return store.contains(result, value) ||
              store.remove(index, key, [&](auto& why) { why.lacks(result, value); });

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "runtime/propagators/graph.hpp"
+#include "runtime/propagators/pruning.hpp"
 #include "runtime/store/store.hpp"
 
 namespace btlang {
@@ -76,9 +77,9 @@ class SingleLoopPropagator {
 
   template <Store S>
   bool drop_the_rest(S& store, std::uint32_t loop) const {
+    const auto closed = shared_reason(store, [&](auto& why) { name_stretch(why, loop); });
     for (std::uint32_t edge = 0; edge < edges_.size(); ++edge) {
-      if (!in_stretch(edge, loop) && !store.set(~used_[edge], [&](auto& why) { name_stretch(why, loop); }))
-        return false;
+      if (!in_stretch(edge, loop) && !store.set(~used_[edge], closed)) return false;
     }
     return true;
   }
@@ -102,13 +103,17 @@ class SingleLoopPropagator {
     const std::uint32_t root = stretches_[0].edge;
     piece_.assign(arcs_.size(), kNone);
     flood(root, [&](std::uint32_t edge) { return !store.is_false(used_[edge]); });
-    const auto fenced_in = [&](auto& why) {
+    std::uint32_t first = 0;
+    while (first < edges_.size() && (piece_[edges_[first].from] != kNone || store.is_false(used_[first])))
+      ++first;
+    if (first == edges_.size()) return true;
+    const auto fenced_in = shared_reason(store, [&](auto& why) {
       why.holds(used_[root]);
       for (std::uint32_t edge = 0; edge < edges_.size(); ++edge) {
         if (piece_[edges_[edge].from] != piece_[edges_[edge].to]) why.holds(~used_[edge]);
       }
-    };
-    for (std::uint32_t edge = 0; edge < edges_.size(); ++edge) {
+    });
+    for (std::uint32_t edge = first; edge < edges_.size(); ++edge) {
       if (piece_[edges_[edge].from] == kNone && !store.set(~used_[edge], fenced_in)) return false;
     }
     return true;

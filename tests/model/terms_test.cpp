@@ -61,6 +61,18 @@ TEST(Terms, ComparisonsUse128BitsButValuesMustFit) {
   EXPECT_THROW(make.product(x, y), Overflow);
 }
 
+TEST(Domain, IntersectsInPlaceAsItDoesByCopy) {
+  const Domain pieces = Domain::of_intervals({{0, 2}, {4, 4}, {6, 8}, {10, 11}});
+  for (Int min = -1; min <= 12; ++min) {
+    for (Int max = min; max <= 12; ++max) {
+      const Domain allowed = Domain::of_intervals({{min, max}, {7, 7}}).complement();
+      Domain narrowed = pieces;
+      narrowed.intersect(allowed);
+      EXPECT_TRUE(narrowed == pieces.intersection(allowed)) << min << ".." << max;
+    }
+  }
+}
+
 TEST(Domain, IntersectsAndComplements) {
   const Domain odd = Domain::of_values(std::array<Int, 4>{5, 1, 3, 3});
   EXPECT_EQ(odd.values(), (std::vector<Int>{1, 3, 5}));

@@ -151,21 +151,5 @@ TEST(Relaxation, RefutesWhatOnlyCountingShows) {
             Status::Unsatisfiable);
 }
 
-TEST(Clues, ACoreLeavesOutThoseThatPlayNoPart) {
-  RandomModel random(1);
-  const std::vector<Term> values = add_variables(random, 3, 0, 9);
-  random.require(random.make().less(values[0], values[2]));
-  Solver solver(random.model());
-  Listener nobody;
-  const Answer answer =
-      solver.solve({.wants_core = true}, std::array{Clue{0, 5}, Clue{1, 1}, Clue{2, 4}}, nobody);
-  ASSERT_EQ(answer.status, Status::Unsatisfiable);
-  ASSERT_EQ(answer.core.size(), 2U);
-  EXPECT_EQ(answer.core[0].variable, 0U);
-  EXPECT_EQ(answer.core[1].variable, 2U);
-  EXPECT_EQ(solver.solve({.wants_core = true}, std::array{Clue{0, 3}, Clue{2, 4}}, nobody).status,
-            Status::Solved);
-}
-
 }  // namespace
 }  // namespace btlang

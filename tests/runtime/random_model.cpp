@@ -179,6 +179,8 @@ void RandomModel::add_constraint_on(Op op) {
     add(between(5, 10), 0, 1);
   } else if (op == Op::NoOverlap || op == Op::Cumulative || op == Op::AllDifferent) {
     one_in(4) ? add(2, -2, 30) : add(4, -1, between(2, 6));
+    if (op == Op::AllDifferent && one_in(3))
+      model_.add_variable(Domain::of_values(std::array<Int, 3>{0, 1, 5000}));
   } else if (op == Op::Inverse) {
     add(6, 0, 2);
   } else if (is_global(op)) {

@@ -86,6 +86,35 @@ TEST(Division, ARemainderNeverEqualsItsDivisor) {
   EXPECT_EQ(fault_in(random.model(), 1), "");
 }
 
+TEST(Views, AnOffsetNeverWraps) {
+  constexpr Int kQuintillion = 1'000'000'000'000'000'000;
+  RandomModel random(1);
+  TermBuilder& make = random.make();
+  const Term high = random.model().add_variable({9 * kQuintillion, 9 * kQuintillion + 1});
+  const Term low = random.model().add_variable({-kQuintillion - 5, -kQuintillion + 5});
+  const Term shifted = make.affine(1, make.less(make.constant(9 * kQuintillion), high), -kQuintillion);
+  const Term larger = make.plus(make.max(std::array{shifted, low}), random.model().add_variable({0, 100}));
+  random.require(make.less_equal(larger, make.constant(-kQuintillion)));
+  EXPECT_EQ(brute_force(random.model()).size(), 6U);
+  EXPECT_EQ(fault_in(random.model(), 1), "");
+}
+
+TEST(Lookups, OneWithTooManyKeysForAtomsTakesLinearWork) {
+  constexpr Int kKeys = 200'000;
+  RandomModel random(1);
+  TermBuilder& make = random.make();
+  const Term key = random.model().add_variable({0, kKeys - 1});
+  const Term value = make.lookup(key, make.constants(ConstantTable(Domain(0, kKeys - 1).values())));
+  random.require(
+      make.less_equal(make.plus(value, random.model().add_variable({0, 1000})), make.constant(1000)));
+  for (const Use use : {Use::PlainOnly, Use::LearningOnly}) {
+    Listener nobody;
+    const Answer answer =
+        Solver(random.model(), {.use = use}).solve({.work_limit = 200 * kMillisecondOfWork}, nobody);
+    EXPECT_EQ(answer.status, Status::Solved);
+  }
+}
+
 TEST(RandomModels, HaveTheSolutionsThatBruteForceFinds) { expect_no_fault(3000, add_constraints); }
 
 TEST(RandomModels, HaveTheOptimaThatBruteForceFinds) {

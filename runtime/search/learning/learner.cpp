@@ -171,8 +171,8 @@ void Learner::retract_from(std::size_t index) {
   assumptions_.resize(std::min(index, assumptions_.size()));
 }
 
-void Learner::return_to_root(std::size_t assumptions_kept) {
-  retract_from(assumptions_kept);
+void Learner::return_to_root() {
+  retract_from(0);
   backtrack(0);
   if (std::exchange(floor_, 0) == 0) return;
   store_.end_scratch();

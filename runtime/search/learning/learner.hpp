@@ -34,7 +34,7 @@ class Learner {
 
   // Consults a relaxation before each decision, or none.
   void consult(Relaxation* relaxation) { relaxation_ = relaxation; }
-  void stop_on(const StopFlag* stop) { store_.stop_on(stop_ = stop); }
+
   void share_through(ClauseExchange* exchange) { exchange_ = exchange; }
 
   // Goes on from where it was, until the failures or the work reach these totals.
@@ -42,8 +42,8 @@ class Learner {
 
   // Undoes the decisions, but not the assumptions unless it is time to tidy up.
   void restart();
-  // Also leaves any enclosure, and takes back all assumptions from this one on.
-  void return_to_root(std::size_t assumptions_kept = 0);
+  // Also leaves any enclosure, and takes back all assumptions.
+  void return_to_root();
 
   void assume(Fact fact) { assumptions_.push_back(fact); }
   void retract_from(std::size_t index);

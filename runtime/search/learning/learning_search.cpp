@@ -43,31 +43,14 @@ void LearningSearch::begin(const Request& request, std::span<const Clue> clues) 
   request_ = &request;
   arms_.clear();
   running_ = nullptr;
-  if (reusable_ && request.wants_core) {
-    learner_->return_to_root();
-    learner_->stop_on(request.stop);
-    work_before_ = learner_->store().work();
-  } else {
-    learner_.reset();
-    learner_ = std::make_unique<Learner>(*problem_, structure_, tuning_,
-                                         request.seed + (temperament_ > 1 ? temperament_ : 0), request.stop);
-    work_before_ = 0;
-  }
-  reusable_ = request.wants_core;
+  learner_.reset();
+  const std::uint64_t seed = request.seed + (temperament_ < kTemperaments.size() ? 0 : temperament_);
+  learner_ = std::make_unique<Learner>(*problem_, structure_, tuning_, seed, request.stop);
   standing_ = {};
-  assumed_clues_.clear();
   turned_.clear();
-  core_.clear();
   just_found_ = exhausted_ = carries_on_ = false;
   for (const Clue clue : clues) {
-    for (const Fact fact : facts_of(Var::at(clue.variable), clue.value)) {
-      if (!request.wants_core) {
-        learner_->store().impose(fact);
-        continue;
-      }
-      learner_->assume(fact);
-      assumed_clues_.push_back(clue);
-    }
+    for (const Fact fact : facts_of(Var::at(clue.variable), clue.value)) learner_->store().impose(fact);
   }
 }
 
@@ -117,10 +100,10 @@ void LearningSearch::demand(std::size_t rank, Int limit) {
   if (std::exchange(carries_on_, false))
     return learner_->narrow_enclosure(Fact::at_most(objective.value, limit));
   if (running_ != nullptr) end_episode(Verdict::Tired);
-  learner_->return_to_root(assumed_clues_.size());
+  learner_->return_to_root();
   learner_->store().impose(Fact::at_most(objective.value, limit));
   turned_.clear();
-  just_found_ = reusable_ = false;
+  just_found_ = false;
 }
 
 // The variables that compiling added get their values from a short search under the suggested ones.
@@ -198,7 +181,7 @@ Outcome LearningSearch::resume(Work until) {
     extend_path();
     exhausted_ = !turn_aside();
   }
-  until += std::min(work_before_, UINT64_MAX - until);
+
   while (!exhausted_) {
     if (running_ == nullptr) start_episode();
     Verdict verdict = learner_->search(failure_limit_, std::min(until, episode_end_));
@@ -213,13 +196,8 @@ Outcome LearningSearch::resume(Work until) {
       return Outcome::Found;
     }
     if (verdict != Verdict::Refuted || standing_.objective != nullptr || exhausted_) continue;
-    if (learner_->failed_assumption() < assumed_clues_.size()) {
-      note_core();
-      exhausted_ = true;
-    } else {
-      turned_.resize(learner_->failed_assumption() + 1 - assumed_clues_.size());
-      exhausted_ = !turn_aside();
-    }
+    turned_.resize(learner_->failed_assumption() + 1);
+    exhausted_ = !turn_aside();
   }
   return Outcome::Exhausted;
 }
@@ -242,22 +220,12 @@ void LearningSearch::extend_path() {
 bool LearningSearch::turn_aside() {
   while (!turned_.empty() && turned_.back()) turned_.pop_back();
   if (turned_.empty()) return false;
-  const std::size_t last = assumed_clues_.size() + turned_.size() - 1;
+  const std::size_t last = turned_.size() - 1;
   const Fact done = learner_->assumptions()[last];
   learner_->retract_from(last);
   learner_->assume(~done);
   turned_.back() = true;
   return true;
-}
-
-void LearningSearch::note_core() {
-  std::vector<std::size_t> indices = learner_->core();
-  std::ranges::sort(indices);
-  for (const std::size_t index : indices) {
-    const Clue clue = assumed_clues_[index];
-    if (core_.empty() || core_.back().variable != clue.variable || core_.back().value != clue.value)
-      core_.push_back(clue);
-  }
 }
 
 }  // namespace btlang

@@ -25,13 +25,11 @@ class LearningSearch : public Search {
   Outcome resume(Work until) override;
 
   [[nodiscard]] std::span<const Int> solution() const override;
-  [[nodiscard]] Work work() const override { return learner_->store().work() - work_before_; }
+  [[nodiscard]] Work work() const override { return learner_->store().work(); }
   [[nodiscard]] Statistics statistics() const override { return learner_->statistics(); }
   [[nodiscard]] std::optional<double> share_done() const override { return std::nullopt; }
   // While minimising: no solution that meets the demands is below this.
   [[nodiscard]] Int bound() const;
-  // Once Exhausted without a solution, under Request::wants_core: clues that suffice for that.
-  [[nodiscard]] const std::vector<Clue>& core() const { return core_; }
 
  private:
   struct Arm {
@@ -47,7 +45,6 @@ class LearningSearch : public Search {
   [[nodiscard]] std::vector<Fact> facts_of(Var var, Int value) const;
   void extend_path();
   bool turn_aside();
-  void note_core();
 
   const Problem* problem_;
   LearningTuning tuning_;
@@ -55,8 +52,6 @@ class LearningSearch : public Search {
   Structure structure_;
   const Request* request_ = nullptr;
   std::unique_ptr<Learner> learner_;
-  bool reusable_ = false;  // Whether all that the Learner knows holds whatever the clues.
-  Work work_before_ = 0;
 
   Standing standing_;
   std::vector<Arm> arms_;
@@ -67,12 +62,11 @@ class LearningSearch : public Search {
   bool carries_on_ = false;  // The episode found a solution, and awaits the demand for a better one.
   std::vector<Int> solution_;
 
-  // Listing walks a tree of assumptions, after those of the clues, so it needs no memory of solutions.
-  std::vector<Clue> assumed_clues_;
-  std::vector<bool> turned_;  // For each later assumption: whether its other side is done.
+  // Listing walks a tree of assumptions, so it needs no memory of solutions.
+
+  std::vector<bool> turned_;  // For each assumption: whether its other side is done.
   bool just_found_ = false;
   bool exhausted_ = false;
-  std::vector<Clue> core_;
 };
 
 }  // namespace btlang

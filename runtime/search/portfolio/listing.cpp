@@ -82,9 +82,6 @@ Outcome list_solutions(Errand& errand, Answer& answer, std::uint64_t limit) {
   }
   lister.release(race.winner());
   answer.count = lister.listed();
-  if (errand.request.wants_core && race.winner() != nullptr && race.winner()->learning != nullptr) {
-    answer.core = race.winner()->learning->core();
-  }
   return outcome;
 }
 

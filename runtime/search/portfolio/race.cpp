@@ -23,8 +23,7 @@ void add(Statistics& total, const Statistics& part) {
 }  // namespace
 
 bool Race::uses_plain() const {
-  return request_->shard.count > 1 ||
-         (engines_->tuning().use != Tuning::Use::LearningOnly && !request_->wants_core);
+  return request_->shard.count > 1 || engines_->tuning().use != Tuning::Use::LearningOnly;
 }
 
 bool Race::visits_all() const {
@@ -79,8 +78,7 @@ void Race::start(Runner& runner) {
 
 void Race::run_with_learning() {
   // Counting and listing spread the plain search itself over the threads.
-  const unsigned lanes =
-      request_->wants_core || visits_all() ? 1 : std::clamp(request_->threads, 1U, kMostLanes);
+  const unsigned lanes = visits_all() ? 1 : std::clamp(request_->threads, 1U, kMostLanes);
   engines_->prepare_learning(lanes, request_->stop);
   if (engines_->learning(0) == nullptr) return end(Outcome::Exhausted, nullptr);
   learners_.resize(lanes);
@@ -97,10 +95,11 @@ void Race::run_with_learning() {
 
 void Race::run_on_threads() {
   threaded_ = true;
+  const double turn = plain_.turn;
   run_side_by_side(static_cast<unsigned>(learners_.size()), over_, [&](unsigned lane) {
     std::vector<Runner*> runners{&learners_[lane]};
     if (lane != 0) {
-      learners_[lane] = {engines_->learning(lane), engines_->learning(lane), lane + 1, plain_.turn};
+      learners_[lane] = {engines_->learning(lane), engines_->learning(lane), lane + 1, turn};
       if (!is_over()) start(learners_[lane]);
     }
     if (lane == 1 && plain_.search != nullptr) runners.push_back(&plain_);

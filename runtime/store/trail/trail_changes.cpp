@@ -268,16 +268,20 @@ inline bool TrailStore::propagate_clauses() {
 
 bool TrailStore::propagate() {
   constexpr std::size_t kLongQueue = 1U << 16U;
-  constexpr std::uint32_t kRunsPerPoll = 1U << 10U;
-  for (std::uint32_t runs = 1; !impossible_ && propagate_clauses(); ++runs) {
+  constexpr Work kWorkPerPoll = 100'000;
+  constexpr std::size_t kRunsAlwaysAllowed = 4096;
+  Work next_poll = work_ + kWorkPerPoll;
+  for (std::size_t runs = 1; !impossible_ && propagate_clauses(); ++runs) {
     Queue* queue = queues_.data();
     while (queue->waiting.empty()) {
       if (++queue == queues_.data() + kCostCount) return true;
     }
-    if (runs % kRunsPerPoll == 0) {
+    if (work_ >= next_poll) {
+      next_poll = work_ + kWorkPerPoll;
       if (stop_ != nullptr && stop_->raised()) return true;
       // What is found at the root is kept, so there it is worth waiting longer.
-      const std::size_t patience = (levels_.empty() ? 64 : 1) * (4 * kRunsPerPoll + 16 * propagators_.size());
+      const std::size_t patience =
+          (levels_.empty() ? 64 : 1) * (kRunsAlwaysAllowed + 16 * propagators_.size());
       if (postpones_creep_ && runs > patience) {
         postpone_queued();
         return true;

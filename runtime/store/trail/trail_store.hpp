@@ -54,6 +54,12 @@ class TrailStore : public ViewAccess<TrailStore> {
     return set_for(kFalseLit, reason_of(why));
   }
 
+  // Names the facts now, for changes still to be made on this level.
+  template <class Why>
+  Reason keep_reason(const Why& why) {
+    return reason_of(why);
+  }
+
   // Posting, at the root.
   template <Propagator P>
   void add(P propagator) {
@@ -247,8 +253,12 @@ class TrailStore : public ViewAccess<TrailStore> {
   }
 
   static Reason reason_of(Lit lit) { return Reason(Reason::Kind::Literal, lit.code); }
-  Reason reason_of(Later later) { return Reason(Reason::Kind::Lazy, later.hint, running_); }
+  static Reason reason_of(Reason kept) { return kept; }
+  [[nodiscard]] Reason reason_of(Later later) const {
+    return Reason(Reason::Kind::Lazy, later.hint, running_);
+  }
   template <class Name>
+    requires(!std::same_as<Name, Later>)
   Reason reason_of(const Name& name_facts) {
     if (reasons_ == Reasons::Drop || levels_.empty()) return reason_of(kTrueLit);
     const auto start = static_cast<std::uint32_t>(stored_.size());
