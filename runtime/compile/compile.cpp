@@ -6,6 +6,7 @@
 #include "runtime/compile/implied_sums.hpp"
 #include "runtime/compile/inputs.hpp"
 #include "runtime/compile/tabulator.hpp"
+#include "runtime/compile/time_order.hpp"
 #include "runtime/compile/translator.hpp"
 
 namespace btlang {
@@ -79,6 +80,7 @@ void build(ProblemBuilder& builder, const Model& model, const StopFlag* stop) {
   narrow_by_implied_gaps(builder);
   share_values_in_elements(builder);
   if (builder.learning()) link_tied_values(builder);
+  add_time_order(problem);
   mark_numbers(problem);
 }
 

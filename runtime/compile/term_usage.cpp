@@ -31,8 +31,7 @@ void TermUsage::split_constraints(const Model& model) {
         continue;
       }
       const auto parts = terms.operands(condition);
-      for (auto part = parts.rbegin(); part != parts.rend(); ++part)
-        waiting.push_back({*part, truth != (op == Op::Not)});
+      for (std::size_t at = parts.size(); at-- > 0;) waiting.push_back({parts[at], truth != (op == Op::Not)});
     }
   }
 }

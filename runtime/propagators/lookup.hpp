@@ -19,8 +19,8 @@ class LookupPropagator {
       if (keys.contains(key - lookup.index.offset)) rising_.push_back({lookup.values[key], key});
     }
     std::ranges::stable_sort(rising_, {}, &Entry::value);
-    for (auto entry = rising_.rbegin(); entry != rising_.rend(); ++entry)
-      falling_.push_back({-entry->value, entry->key});
+    for (const Entry entry : rising_) falling_.push_back({-entry.value, entry.key});
+    std::ranges::reverse(falling_);
   }
 
   void subscribe(Triggers& triggers) const {

@@ -11,6 +11,7 @@
 #include "runtime/propagators/cumulative.hpp"
 #include "runtime/propagators/edge_finding.hpp"
 #include "runtime/propagators/element.hpp"
+#include "runtime/propagators/energy.hpp"
 #include "runtime/propagators/exclusion.hpp"
 #include "runtime/propagators/function.hpp"
 #include "runtime/propagators/hall_intervals.hpp"
@@ -133,6 +134,7 @@ void post_one(S& store, const Circuit& circuit) {
 template <Store S>
 void post_one(S& store, const Cumulative& cumulative) {
   store.add(CumulativePropagator(cumulative));
+  for (const bool backwards : {false, true}) store.add(WhileUseful(EnergyPropagator(cumulative, backwards)));
 }
 
 template <Store S>

@@ -124,6 +124,14 @@ def orderings(rng: random.Random, n: int) -> Data:
     return {"n": n, "arcs": len(before), "before": before}
 
 
+def progressions(_: random.Random, n: int, long: int) -> Data:
+    return {"n": n, "long": long}
+
+
+def bandwidth(rng: random.Random, n: int) -> Data:
+    return {"n": n, "edges": sorted(rng.sample(list(combinations(range(n), 2)), 5 * n // 2))}
+
+
 # Each generator's seed, then its sizes. They were picked by the peers' times alone.
 UNSEEN: list[tuple[Callable[..., Data], int, tuple[int, ...]]] = [
     (market_split, 1, (4, 31)),
@@ -132,6 +140,8 @@ UNSEEN: list[tuple[Callable[..., Data], int, tuple[int, ...]]] = [
     (warehouses, 1, (36,)),
     (open_stacks, 1, (25,)),
     (tardiness, 1, (23,)),
+    (progressions, 1, (97, 10)),
+    (bandwidth, 1, (48,)),
     (kings, 1, (7, 6)),
     (margins, 2, (4, 5)),
     (orderings, 1, (16,)),

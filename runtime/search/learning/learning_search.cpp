@@ -75,7 +75,8 @@ void LearningSearch::add_strategies() {
     rivals.push_back(arms_.back().strategy.get());
   };
   const bool stated = !problem_->phases.empty();
-  if (stated && request_->order == SearchOrder::Stated) return add_restarts(Tactic::Stated, 1, 30 * unit);
+  if (!problem_->model->search_order.empty() && request_->order == SearchOrder::Stated)
+    return add_restarts(Tactic::Stated, 1, 30 * unit);
   const bool optimising = standing_.objective != nullptr;
   add_restarts(Tactic::Activity, 1, unit / mix.haste + 1);
   if (stated) add_restarts(Tactic::Stated, mix.stated, unit);
