@@ -178,12 +178,43 @@ void Translator::state_comparison(Term term, bool truth, Lit condition) {
   }
   LinearForm form;
   if (terms_->op(term) == Op::AtMost) {
+    if (try_each_branch(term, truth, condition)) return;
     add_sum(form, term, truth ? 1 : -1, kWhenLitFalse);
     return add_linear(*builder_, form.add(Wide{!truth}), Relation::AtMost, condition);
   }
   if (truth && condition == kTrueLit && try_definition(term)) return;
   add_sum(form, term, 1, kBothWays);
   add_linear(*builder_, form, truth ? Relation::Equal : Relation::NotEqual, condition);
+}
+
+// "max(a, b) <= y" is "a <= y" and "b <= y", with no variable for the maximum; likewise for abs and min.
+bool Translator::try_each_branch(Term inequality, bool truth, Lit condition) {
+  constexpr std::size_t kMostOperands = 3;
+  const auto operands = terms_->operands(inequality);
+  const auto numbers = terms_->numbers(inequality);
+  const Int sign = truth ? 1 : -1;
+  const auto splits = [&](std::size_t at) {
+    const Op op = terms_->op(operands[at]);
+    return is_private(operands[at]) &&
+           (sign * numbers[at] > 0 ? op == Op::Abs || op == Op::Max : op == Op::Min);
+  };
+  std::size_t split = 0;
+  while (split < operands.size() && !splits(split)) ++split;
+  if (split == operands.size() || operands.size() > kMostOperands) return false;
+  LinearForm rest;
+  rest.add(Wide{sign} * numbers.back() + Int{!truth});
+  for (std::size_t at = 0; at < operands.size(); ++at) {
+    if (at != split) add_term(rest, operands[at], sign * numbers[at], kWhenLitFalse, false);
+  }
+  for (const Term branch : terms_->operands(operands[split])) {
+    for (const Int side : {1, -1}) {
+      if (side < 0 && terms_->op(operands[split]) != Op::Abs) continue;
+      LinearForm form = rest;
+      add_term(form, branch, side * sign * numbers[split], kWhenLitFalse, is_private(branch));
+      add_linear(*builder_, form, Relation::AtMost, condition);
+    }
+  }
+  return true;
 }
 
 // In "x == f(y)", x itself holds the result of f.

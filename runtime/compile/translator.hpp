@@ -48,6 +48,7 @@ class Translator {
   void state_comparison(Term term, bool truth, Lit condition);
   void state_member(Term term, Domain allowed, Lit condition);
   void state_sum_member(Term sum, const Domain& allowed, Lit condition);
+  bool try_each_branch(Term inequality, bool truth, Lit condition);
   bool try_definition(Term equation);
 
   // values.cpp

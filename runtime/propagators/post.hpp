@@ -75,12 +75,13 @@ void post_one(S& store, const AllDifferent& different) {
   Interval values{kMaxMagnitude, -kMaxMagnitude};
   for (const View item : items)
     values = {std::min(values.min, store.min(item)), std::max(values.max, store.max(item))};
+  constexpr std::uint32_t kPruningCredit = 30;
+  for (const bool backwards : {false, true})
+    store.add(WhileUseful(HallIntervalPropagator(items, backwards), kPruningCredit));
   if (Wide{values.max} - values.min < kMaskBits &&
       std::ranges::all_of(items, [&](View item) { return store.keeps_values(item.var); })) {
-    constexpr std::uint32_t kPruningCredit = 30;
-    return store.add(WhileUseful(MatchingPropagator(items, values.min), kPruningCredit));
+    store.add(WhileUseful(MatchingPropagator(items, values.min), kPruningCredit));
   }
-  for (const bool backwards : {false, true}) store.add(WhileUseful(HallIntervalPropagator(items, backwards)));
 }
 
 template <Store S>

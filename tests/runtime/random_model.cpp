@@ -190,7 +190,9 @@ void RandomModel::add_constraint_on(Op op) {
   }
   const Term term = apply(op, 0);
   if (!model_.terms.is_condition(term))
-    return require(one_in(3) ? make_.less_equal(term, number(0)) : make_.equal(term, variable()));
+    return require(one_in(3)   ? make_.less_equal(term, number(0))
+                   : one_in(4) ? make_.less(number(0), term)
+                               : make_.equal(term, variable()));
   const Int use = between(0, is_global(op) ? 12 : 3);
   require(use == 0   ? make_.negation(term)
           : use == 1 ? make_.odd_number_of(std::array{term, condition(0)})

@@ -150,6 +150,12 @@ Fact Guide::side_of(Lit lit) const {
     if (lean.sign != 0 && atom.kind == Atom::Kind::AtLeast) return Fact(lean.sign < 0 ? lit : ~lit);
   }
   const Int value = has_target ? target[atom.var.index()] : store_->last_value(atom.var);
+  // Sums reason about bounds, so their variables are halved.
+  if (atom.kind == Atom::Kind::Equal && structure_->is_quantity[atom.var.index()]) {
+    const Interval range = store_->range(atom.var);
+    const Int middle = range.min + (range.max - range.min) / 2;
+    return value > middle ? Fact(atom.var, middle + 1) : Fact(-atom.var, -middle);
+  }
   if (atom.kind == Atom::Kind::Equal)
     return Fact(store_->contains(View{atom.var}, value) ? store_->value_lit(atom.var, value) : lit);
   if (!has_target) return Fact(store_->last_side(lit));

@@ -7,9 +7,19 @@
 
 namespace btlang {
 
-Structure::Structure(const Problem& problem) : is_time(problem.variables.size()) {
+Structure::Structure(const Problem& problem)
+    : is_time(problem.variables.size()), is_quantity(problem.variables.size()) {
+  find_quantities(problem);
   find_times(problem);
   link_scopes(problem);
+}
+
+void Structure::find_quantities(const Problem& problem) {
+  for (const Primitive& primitive : problem.primitives) {
+    const auto* linear = std::get_if<Linear>(&primitive);
+    if (linear == nullptr || linear->relation == Linear::Relation::NotEqual) continue;
+    for (const WeightedVar term : linear->sum.vars) is_quantity[term.var.index()] = true;
+  }
 }
 
 void Structure::find_times(const Problem& problem) {

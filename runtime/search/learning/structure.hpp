@@ -17,7 +17,8 @@ struct Structure {
 
   explicit Structure(const Problem& problem);
 
-  std::vector<bool> is_time;  // For each variable: whether it starts a task.
+  std::vector<bool> is_time;      // For each variable: whether it starts a task.
+  std::vector<bool> is_quantity;  // Whether a sum reads it, so that its values have an order that matters.
   std::vector<Order> orders;
   bool has_shared_resources = false;
   // For each constraint its variables, and for each variable its constraints.
@@ -35,6 +36,7 @@ struct Structure {
   }
 
  private:
+  void find_quantities(const Problem& problem);
   void find_times(const Problem& problem);
   void link_scopes(const Problem& problem);
 };
