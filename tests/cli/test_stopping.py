@@ -83,7 +83,8 @@ class Streams(CommandTest):
     def on_terminal(self, spec, *options, **environment):
         ours, theirs = pty.openpty()
         self.addCleanup(os.close, ours)
-        self.start(spec, *options, stdout=theirs, stderr=theirs, env={"TERM": "xterm"} | environment)
+        terminal = {"TERM": "xterm", "LD_LIBRARY_PATH": os.environ.get("LD_LIBRARY_PATH", "")}
+        self.start(spec, *options, stdout=theirs, stderr=theirs, env=terminal | environment)
         os.close(theirs)
         seen = b""
         try:
