@@ -1,10 +1,12 @@
 #pragma once
 
+#include <concepts>
+
 #include "runtime/compile/problem.hpp"
 
 namespace btlang {
 
-// What a sum can come to within the Problem's domains.
+// What a sum can come to within the bounds of its variables.
 struct SumReach {
   Wide min = 0;
   Wide max = 0;
@@ -29,11 +31,16 @@ inline Interval bounds_of(Var var, const Problem& problem) {
   return var.negated() ? Interval{-domain.max(), -domain.min()} : Interval{domain.min(), domain.max()};
 }
 
-inline SumReach reach_of(const LinearSum& sum, const Problem& problem) {
+template <std::invocable<Var> Bounds>
+SumReach reach_of(const LinearSum& sum, const Bounds& bounds) {
   SumReach reach;
-  for (const auto [weight, var] : sum.vars) reach.add_term(weight, bounds_of(var, problem));
+  for (const auto [weight, var] : sum.vars) reach.add_term(weight, bounds(var));
   for (const WeightedLit term : sum.lits) reach.add_term(term.weight, {0, 1});
   return reach;
+}
+
+inline SumReach reach_of(const LinearSum& sum, const Problem& problem) {
+  return reach_of(sum, [&](Var var) { return bounds_of(var, problem); });
 }
 
 inline bool is_difference(const LinearSum& sum) {

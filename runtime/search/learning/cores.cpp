@@ -12,9 +12,7 @@ constexpr double kWeightOtherwise = 0.12;
 constexpr std::uint64_t kConflictsToDropOne = 20;
 
 void post_at_most(TrailStore& store, LinearSum sum, Wide bound) {
-  SumReach reach;
-  for (const auto [weight, var] : sum.vars) reach.add_term(weight, store.range(var));
-  for (const WeightedLit term : sum.lits) reach.add_term(term.weight, {0, 1});
+  const SumReach reach = reach_of(sum, [&](Var var) { return store.range(var); });
   post_inequality(store, std::move(sum), bound, kTrueLit, reach);
 }
 

@@ -125,7 +125,6 @@ class TrailStore : public ViewAccess<TrailStore> {
   [[nodiscard]] std::size_t bytes() const;
 
   // Atoms.
-  [[nodiscard]] std::size_t atom_count() const { return atoms_.size(); }
   [[nodiscard]] const Atom& atom(Lit lit) const { return atoms_[lit.atom()]; }
   [[nodiscard]] Lit value_lit(Var var, Int value) const {
     const VariableState& variable = variables_[var.index()];
