@@ -36,6 +36,7 @@ class Solver::Implementation {
   [[nodiscard]] const Model& model() const { return engines_.model(); }
 
   Answer solve(const Request& request, std::span<const Clue> clues, Listener& listener) {
+    if (model().state_space) return PathSolver(model(), engines_.tuning().paths).solve(request, listener);
     Errand errand{engines_, checker_, request, clues, listener, {}, {}};
     Answer answer;
     std::optional<std::vector<Int>> best;
@@ -75,8 +76,6 @@ Solver& Solver::operator=(Solver&&) noexcept = default;
 Solver::~Solver() = default;
 
 Answer Solver::solve(const Request& request, std::span<const Clue> clues, Listener& listener) {
-  const Model& model = implementation_->model();
-  if (model.state_space) return PathSolver(model).solve(request, listener);
   return implementation_->solve(request, clues, listener);
 }
 

@@ -17,9 +17,18 @@ using Type = RandomVariable::Type;
 // The values of the `var`s, as text, and the objectives, which are smaller if better.
 using Ranking = std::map<std::string, std::vector<Number>>;
 
-void check_engines(const Model& model, const Solutions& expected) {
-  ASSERT_EQ(fault_in_answers(model, expected, {.use = Tuning::Use::PlainOnly}), "");
-  ASSERT_EQ(fault_in_answers(model, expected, restless(Tuning::Use::LearningOnly)), "");
+// For a Model with too many helper variables for brute force. The spec's own check vouches for these.
+Solutions listed_solutions(const Model& model) {
+  struct Lister : Listener {
+    void solution(const Solution& found) override {
+      solutions[decisions_in(*model, found.values)].assign(found.objectives.begin(), found.objectives.end());
+    }
+    const Model* model = nullptr;
+    Solutions solutions;
+  } lister;
+  lister.model = &model;
+  Solver(model).solve({.goal = Goal::All}, lister);
+  return lister.solutions;
 }
 
 std::vector<Point> all_points(const std::vector<RandomVariable>& variables) {
@@ -45,7 +54,7 @@ Type any_type(RandomExpressions& random) {
 
 class RandomSpec {
  public:
-  explicit RandomSpec(std::uint64_t seed) : random_(seed) {
+  explicit RandomSpec(std::uint64_t seed) : random_(seed), seed_(seed) {
     var_count_ = 2 + random_.below(3);
     for (std::size_t made = 0; made < var_count_; ++made)
       declare("var", made < 2 ? Type::Number : any_type(random_));
@@ -67,11 +76,12 @@ class RandomSpec {
     for (const auto& [solution, rank] : expected) {
       if (rank == least->second) best.insert(solution);
     }
-    if (const auto tried = all_solutions(spec.model())) {
+    const std::optional<Solutions> tried = all_solutions(spec.model());
+    if (tried) {
       ASSERT_EQ(tried->size(), expected.size()) << "the Model differs from the language";
       ASSERT_EQ(best_of(*tried, spec.model().maximize).size(), best.size()) << "the Model's optimum differs";
-      check_engines(spec.model(), *tried);
     }
+    ASSERT_EQ(fault_in_answers(spec.model(), tried ? *tried : listed_solutions(spec.model()), seed_), "");
     ASSERT_EQ(solve(spec, Goal::Count).answer.count, best.size());
     const Solved listed = solve(spec, Goal::All);
     ASSERT_EQ(listed.answer.count, best.size());
@@ -152,6 +162,7 @@ class RandomSpec {
   }
 
   RandomExpressions random_;
+  std::uint64_t seed_;
   std::string text_{kRandomDefs};
   std::size_t var_count_ = 0;
   std::vector<std::function<bool(const Point&)>> constraints_;
@@ -178,7 +189,16 @@ class RandomStateSpec {
 
   void check(const Spec& spec) const {
     std::vector<Point> path;
-    ASSERT_EQ(solve(spec, Goal::Count).answer.count, paths_from(start_, path));
+    const std::uint64_t count = paths_from(start_, path);
+    for (auto [name, tuning, request] : setups_for_states()) {
+      for (const Goal goal : {Goal::One, Goal::All, Goal::Count}) {
+        request.goal = goal;
+        Listener nobody;
+        ASSERT_EQ(Solver(spec.model(), tuning).solve(request, nobody).count,
+                  goal == Goal::One ? std::min<std::uint64_t>(count, 1) : count)
+            << name;
+      }
+    }
   }
 
  private:

@@ -147,30 +147,11 @@ std::string fault_in_goal(const Answer& answer, const Collector& collector, Goal
   return {};
 }
 
-}  // namespace
-
-Tuning restless(Tuning::Use use) {
-  Tuning tuning{.use = use, .hasty = true};
-  tuning.learning.hasty = true;
-  tuning.learning.restart_unit = 1;
-  tuning.learning.first_reduction = 2;
-  tuning.learning.reduction_growth = 1;
-  tuning.learning.glue_kept_for_ever = 1;
-  return tuning;
-}
-
-std::string fault_in_answers(const Model& model, const Solutions& expected, const Tuning& tuning,
-                             const Request& base) {
-  std::vector<Int> best = expected.empty() ? std::vector<Int>() : expected.begin()->second;
-  for (const auto& entry : expected)
-    best = model.maximize ? std::max(best, entry.second) : std::min(best, entry.second);
-  std::multiset<Assignment> wanted;
-  for (const auto& [decisions, objectives] : expected) {
-    if (objectives == best) wanted.insert(decisions);
-  }
-  Solver solver(model, tuning);
+std::string fault_in_setup(const Model& model, const Setup& setup, const std::multiset<Assignment>& wanted,
+                           const std::vector<Int>& best) {
+  Solver solver(model, setup.tuning);
   for (const Goal goal : {Goal::One, Goal::Unique, Goal::All, Goal::Count}) {
-    Request request = base;
+    Request request = setup.request;
     request.goal = goal;
     Collector collector(model);
     std::string fault;
@@ -181,9 +162,40 @@ std::string fault_in_answers(const Model& model, const Solutions& expected, cons
     } catch (const std::logic_error& error) {
       fault = error.what();
     }
-    if (!fault.empty()) return fmt::format("goal {}: {}", static_cast<int>(goal), fault);
+    if (!fault.empty()) return fmt::format("{}, goal {}: {}\n", setup.name, static_cast<int>(goal), fault);
   }
   return {};
+}
+
+// As merging does, this keeps the shards that reach the best objective.
+std::string fault_in_shards(const Model& model, const std::multiset<Assignment>& wanted,
+                            const std::vector<Int>& best) {
+  constexpr std::uint32_t kShards = 3;
+  Solver solver(model);
+  std::multiset<Assignment> listed;
+  mpz_class counted;
+  for (std::uint32_t index = 0; index < kShards; ++index) {
+    Collector collector(model);
+    if (solver.solve({.goal = Goal::All, .shard = {index, kShards}}, collector).objectives != best) continue;
+    listed.merge(collector.shown);
+    counted += solver.solve({.goal = Goal::Count, .shard = {index, kShards}}, collector).count;
+  }
+  return listed == wanted && counted == wanted.size() ? "" : "the shards do not add up\n";
+}
+
+}  // namespace
+
+std::string fault_in_answers(const Model& model, const Solutions& expected, std::uint64_t seed) {
+  std::vector<Int> best = expected.empty() ? std::vector<Int>() : expected.begin()->second;
+  for (const auto& entry : expected)
+    best = model.maximize ? std::max(best, entry.second) : std::min(best, entry.second);
+  std::multiset<Assignment> wanted;
+  for (const auto& [decisions, objectives] : expected) {
+    if (objectives == best) wanted.insert(decisions);
+  }
+  std::string fault = fault_in_shards(model, wanted, best);
+  for (const Setup& setup : setups_for_variables(seed)) fault += fault_in_setup(model, setup, wanted, best);
+  return fault;
 }
 
 std::string fault_in_reasons(const Model& model, const Solutions& expected, Form form, std::uint64_t seed) {

@@ -2,19 +2,15 @@
 
 #include <string>
 
-#include "runtime/search/portfolio/engines.hpp"
 #include "tests/runtime/random_model.hpp"
+#include "tests/runtime/setups.hpp"
 
 namespace btlang {
 
-// Restarts, forgets clauses and changes strategy all the time.
-Tuning restless(Tuning::Use use);
-
 // Each of these returns what is wrong, or nothing.
 
-// Tries every goal, against the solutions found by brute force.
-std::string fault_in_answers(const Model& model, const Solutions& expected, const Tuning& tuning,
-                             const Request& base = {});
+// Tries every goal in every setup, against the solutions found by brute force.
+std::string fault_in_answers(const Model& model, const Solutions& expected, std::uint64_t seed);
 
 // Makes random decisions on a trail store. Each reason, conflict and learned clause must hold in every
 // solution, and the solutions are those that the Model's evaluator accepts.

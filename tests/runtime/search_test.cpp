@@ -10,23 +10,12 @@ using Use = Tuning::Use;
 // The answers of each store and of both together, and the reasons behind them.
 std::string fault_in(const Model& model, std::uint64_t seed) {
   const Solutions expected = brute_force(model);
-  const Request varied{.seed = seed % 2 * seed,
-                       .order = seed % 3 == 0 ? SearchOrder::Stated : SearchOrder::Free};
-  std::string fault;
+  std::string fault = fault_in_answers(model, expected, seed);
   const auto note = [&](const char* where, const std::string& found) {
     if (!found.empty()) fault += where + found + '\n';
   };
   note("plain form: ", fault_in_reasons(model, expected, Form::Plain, seed));
   note("learning form: ", fault_in_reasons(model, expected, Form::Learning, seed));
-  note("learning: ", fault_in_answers(model, expected, restless(Use::LearningOnly), varied));
-  note("packed: ", fault_in_answers(model, expected, {.use = Use::PlainOnly}, varied));
-  Tuning eager{.use = Use::PlainOnly};
-  eager.plain.cache = PlainTuning::Cache::Always;
-  eager.plain.hasty = seed % 2 == 0;
-  note("packed, cached: ", fault_in_answers(model, expected, eager));
-  if (seed % 4 == 0)
-    note("both: ",
-         fault_in_answers(model, expected, restless(Use::Both), {.threads = seed % 8 == 0 ? 2U : 1U}));
   return fault.empty() ? fault : "seed " + std::to_string(seed) + '\n' + fault + describe(model);
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "runtime/paths/path_tuning.hpp"
 #include "runtime/search/count/counter.hpp"
 #include "runtime/search/learning/learning_search.hpp"
 #include "runtime/search/packed/packed_search.hpp"
@@ -18,6 +19,7 @@ struct Tuning {
   bool hasty = false;  // Starts every search, and every thread, at once.
   PlainTuning plain;
   LearningTuning learning;
+  PathTuning paths;
 };
 
 // The compiled forms of one Model and the searches on them, each made when it is first needed.

@@ -1,0 +1,70 @@
+#include "tests/runtime/setups.hpp"
+
+#include <fmt/core.h>
+
+namespace btlang {
+namespace {
+
+using Use = Tuning::Use;
+using Cache = PlainTuning::Cache;
+
+std::vector<InstructionSet> instruction_sets() {
+  std::vector<InstructionSet> sets{InstructionSet::Portable, InstructionSet::Avx2, InstructionSet::Avx512};
+  std::erase_if(sets, [](InstructionSet set) { return set > best_instruction_set(); });
+  return sets;
+}
+
+Tuning plain_only(const PlainTuning& plain) { return {.use = Use::PlainOnly, .plain = plain}; }
+
+}  // namespace
+
+Tuning restless(Use use) {
+  Tuning tuning{.use = use, .hasty = true};
+  tuning.learning.hasty = true;
+  tuning.learning.restart_unit = 1;
+  tuning.learning.first_reduction = 2;
+  tuning.learning.reduction_growth = 1;
+  tuning.learning.glue_kept_for_ever = 1;
+  return tuning;
+}
+
+std::vector<Setup> setups_for_variables(std::uint64_t seed) {
+  const Request varied{.seed = seed % 2 * seed,
+                       .order = seed % 3 == 0 ? SearchOrder::Stated : SearchOrder::Free};
+  std::vector<Setup> setups{
+      {"as users run it", {}, {}},
+      {"learning", restless(Use::LearningOnly), varied},
+      {"both stores", restless(Use::Both), {.threads = seed % 2 == 0 ? 2U : 1U}},
+      {"copied block", plain_only({.group_walk = false, .lane_walk = false, .cache = Cache::Never}), varied},
+      {"trailed block",
+       plain_only({.group_walk = false, .lane_walk = false, .always_trail = true, .cache = Cache::Never}),
+       varied},
+      {"cache",
+       plain_only({.hasty = seed % 2 == 0, .cache = Cache::Always}),
+       {.memory_limit = seed % 4 == 0 ? 0 : SIZE_MAX}},
+      {"threads",
+       plain_only({.hasty = true, .cache = seed % 2 == 0 ? Cache::Never : Cache::WhereItPays}),
+       {.threads = 3}}};
+  for (const InstructionSet set : instruction_sets()) {
+    setups.push_back(
+        {fmt::format("instruction set {}", static_cast<int>(set)),
+         plain_only(
+             {.instruction_set = set, .group_walk = seed % 2 == 0, .hasty = true, .cache = Cache::Never}),
+         {}});
+  }
+  return setups;
+}
+
+std::vector<Setup> setups_for_states() {
+  std::vector<Setup> setups{
+      {"threads", {}, {.threads = 3}},
+      {"as a tree", {.paths = {.always_kept = 0}}, {}},
+      {"path by path", {.paths = {.largest_tallied = 0}}, {}},
+      {"nearest first", {.paths = {.always_swept = 0, .first_look = 1, .first_guess = 1}}, {}}};
+  for (const InstructionSet set : instruction_sets())
+    setups.push_back(
+        {fmt::format("instruction set {}", static_cast<int>(set)), {.paths = {.instruction_set = set}}, {}});
+  return setups;
+}
+
+}  // namespace btlang
