@@ -12,7 +12,7 @@ Brancher::Brancher(PackedStore& store)
 }
 
 void Brancher::begin(const Request& request, bool counting) {
-  questions_.set_blame(involvement_);
+  variables().set_blame(involvement_);
   random_ = RandomDraws(request.seed);
   optimising_ = request.optimise && !leans_.empty() && !counting;
   at_random_ = request.seed != 0;
@@ -58,7 +58,7 @@ std::optional<Brancher::Choice> Brancher::follow_phases(Cursor& cursor) {
       if (!usable(item)) continue;
       const std::uint32_t variable = item.var.index();
       const double priority =
-          pick_priority(*store_, item, phase.pick, store_->degree(variable), questions_.blame(variable));
+          pick_priority(*store_, item, phase.pick, store_->degree(variable), variables().blame(variable));
       best = priority > highest ? item.var : best;
       highest = std::max(highest, priority);
     }

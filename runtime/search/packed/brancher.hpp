@@ -33,8 +33,7 @@ class Brancher {
   // Nothing if every variable is fixed.
   std::optional<Choice> choose(Cursor& cursor);
 
-  // After the store has failed to propagate.
-  void learn_from_failure() { questions_.learn_from_failure(); }
+  VariableChoice& variables() { return questions_.variables(); }
 
  private:
   std::optional<Choice> follow_phases(Cursor& cursor);

@@ -8,13 +8,11 @@ namespace {
 
 using Question = Questions::Question;
 using Kind = Question::Kind;
+using Tier = VariableChoice::Tier;
 
 // So that a choice costs no more in a huge model.
-constexpr std::size_t kMostVariablesSeen = 1024;
 constexpr std::size_t kMostOthersSeen = 192;
 constexpr std::size_t kMostPlacesCounted = 4;
-// Small, so that the first few failures do not settle the top of the tree.
-constexpr float kBlamePerFailure = 0.02F;
 
 template <class Consider>
 void consider_each(std::uint32_t& cursor, std::size_t count, const Question& best, const Consider& consider) {
@@ -25,33 +23,31 @@ void consider_each(std::uint32_t& cursor, std::size_t count, const Question& bes
 
 }  // namespace
 
-Questions::Questions(PackedStore& store)
+Questions::Questions(PackedStore& store, bool only_decisions)
     : store_(&store),
-      has_helpers_(std::ranges::count(store.problem().variables, Role::Helper, &ProblemVariable::role) != 0),
-      blame_(store.problem().variables.size(), 1) {
-  const Problem& problem = store.problem();
-  std::vector<bool> grouped(problem.variables.size());
+      decisions_first_(only_decisions || std::ranges::count(store.problem().variables, Role::Helper,
+                                                            &ProblemVariable::role) != 0),
+      variables_(store, add_constraints()) {}
+
+std::vector<Tier> Questions::add_constraints() {
+  const Problem& problem = store_->problem();
+  std::vector<Tier> tiers;
+  tiers.reserve(problem.variables.size());
+  for (const ProblemVariable& variable : problem.variables) {
+    tiers.push_back(variable.role == Role::Decision ? Tier::Decision
+                    : variable.role == Role::Helper ? Tier::Helper
+                                                    : Tier::Defined);
+  }
   for (const Primitive& primitive : problem.primitives) {
     if (const auto* different = std::get_if<AllDifferent>(&primitive)) add_permutation(*different);
-    if (const auto* group = std::get_if<AtMostOne>(&primitive)) add_group(*group, grouped);
+    if (const auto* group = std::get_if<AtMostOne>(&primitive)) add_group(*group, tiers);
   }
-  const auto add_variables = [&](Role role, bool in_group) {
-    for (std::uint32_t variable = 0; variable < problem.variables.size(); ++variable) {
-      if (problem.variables[variable].role == role && grouped[variable] == in_group &&
-          store.is_open(variable))
-        variables_.push_back(variable);
-    }
-    return variables_.size();
-  };
-  grouped_start_ = add_variables(Role::Decision, false);
-  helpers_start_ = add_variables(Role::Decision, true);
-  defined_start_ = add_variables(Role::Helper, false);
-  add_variables(Role::Defined, false);
+  return tiers;
 }
 
 // Without helper variables, the decision variables determine all the others.
 bool Questions::may_come_first(Var var) const {
-  return !has_helpers_ || store_->problem().variables[var.index()].role == Role::Decision;
+  return !decisions_first_ || store_->problem().variables[var.index()].role == Role::Decision;
 }
 
 void Questions::add_permutation(const AllDifferent& different) {
@@ -61,7 +57,7 @@ void Questions::add_permutation(const AllDifferent& different) {
   if (!items.empty()) permutations_.push_back(std::move(items));
 }
 
-void Questions::add_group(const AtMostOne& group, std::vector<bool>& grouped) {
+void Questions::add_group(const AtMostOne& group, std::vector<Tier>& tiers) {
   if (!group.exactly) return;
   std::vector<Range> members;
   for (const Lit lit : group.lits) {
@@ -75,46 +71,26 @@ void Questions::add_group(const AtMostOne& group, std::vector<bool>& grouped) {
   }
   // A bool's two values would always look narrowest, though one of them settles next to nothing.
   for (const Range member : members) {
-    const std::uint32_t variable = member.variable;
-    grouped[variable] =
-        store_->size(variable) <= 2 && store_->problem().variables[variable].role == Role::Decision;
+    Tier& tier = tiers[member.variable];
+    if (tier == Tier::Decision && store_->size(member.variable) <= 2) tier = Tier::Grouped;
   }
   groups_.push_back({std::move(members), store_->possible_members(group)});
 }
 
-void Questions::learn_from_failure() {
-  for (const std::uint32_t variable : store_->culprits()) blame_[variable] += kBlamePerFailure;
-}
-
 Question Questions::about_decisions(Cursor& cursor) {
-  Question best = best_variable(cursor.variable, grouped_start_);
+  Question best = best_variable(cursor, Tier::Decision);
   consider_each(cursor.permutation, permutations_.size(), best,
                 [&](std::uint32_t at) { return consider_permutation(at, best); });
   consider_each(cursor.group, groups_.size(), best,
                 [&](std::uint32_t at) { return consider_group(at, best); });
-  return best.kind != Kind::None ? best : best_variable(cursor.variable, helpers_start_);
+  return best.kind != Kind::None ? best : best_variable(cursor, Tier::Grouped);
 }
 
-Question Questions::about_the_rest(Cursor& cursor) {
-  const Question helper = best_variable(cursor.variable, defined_start_);
-  return helper.kind != Kind::None ? helper : best_variable(cursor.variable, variables_.size());
-}
+Question Questions::about_the_rest(Cursor& cursor) { return best_variable(cursor, Tier::Defined); }
 
-// The one with the fewest values for its blame.
-Question Questions::best_variable(std::uint32_t& cursor, std::size_t end) {
-  while (cursor < end && !store_->is_open(variables_[cursor])) ++cursor;
-  if (cursor >= end) return {};
-  const auto seen = std::span(variables_).subspan(cursor, std::min(end - cursor, kMostVariablesSeen));
-  std::uint32_t best = seen.front();
-  float highest = 0;
-  for (const std::uint32_t variable : seen) {
-    if (!store_->is_open(variable)) continue;
-    const float score = blame_[variable] / static_cast<float>(store_->size(variable));
-    best = score > highest ? variable : best;
-    highest = std::max(highest, score);
-  }
-  store_->spend(3 * seen.size());
-  return {Kind::Value, best, 0, store_->size(best)};
+Question Questions::best_variable(Cursor& cursor, Tier last) {
+  const std::optional<std::uint32_t> best = variables_.best(cursor.variable, last);
+  return best ? Question{Kind::Value, *best, 0, store_->size(*best)} : Question{};
 }
 
 bool Questions::consider_permutation(std::uint32_t index, Question& best) {

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "runtime/search/packed/variable_choice.hpp"
 #include "runtime/store/packed/mask_distinct.hpp"
 
 namespace btlang {
@@ -26,7 +27,8 @@ class Questions {
     std::uint64_t ways = UINT64_MAX;
   };
 
-  explicit Questions(PackedStore& store);
+  // With `only_decisions`, no place or literal is about a variable that compiling added.
+  explicit Questions(PackedStore& store, bool only_decisions = false);
 
   // The narrowest one whose answers give different solutions. None once the decision variables are fixed.
   Question about_decisions(Cursor& cursor);
@@ -39,10 +41,7 @@ class Questions {
   // Whether branching on it before the decision variables still finds each solution once.
   [[nodiscard]] bool may_come_first(Var var) const;
 
-  // It starts at 1, and grows with each failure that the variable had a part in. More means sooner.
-  [[nodiscard]] float blame(std::uint32_t variable) const { return blame_[variable]; }
-  void learn_from_failure();
-  void set_blame(const std::vector<float>& blame) { blame_ = blame; }
+  VariableChoice& variables() { return variables_; }
 
  private:
   struct Group {
@@ -50,26 +49,22 @@ class Questions {
     std::size_t possible = 0;  // In the block: a bit for each.
   };
 
+  // Returns each variable's tier.
+  std::vector<VariableChoice::Tier> add_constraints();
   void add_permutation(const AllDifferent& different);
-  void add_group(const AtMostOne& group, std::vector<bool>& grouped);
+  void add_group(const AtMostOne& group, std::vector<VariableChoice::Tier>& tiers);
 
-  Question best_variable(std::uint32_t& cursor, std::size_t end);
+  Question best_variable(Cursor& cursor, VariableChoice::Tier last);
   [[nodiscard]] std::span<const Mask> possible_members(const Group& group) const;
   // These two return whether it is still open.
   bool consider_permutation(std::uint32_t index, Question& best);
   bool consider_group(std::uint32_t index, Question& best);
 
   PackedStore* store_;
-  bool has_helpers_;
-  // The decision variables, those of them in groups last, then the helpers, then the others.
-  std::vector<std::uint32_t> variables_;
-  std::size_t grouped_start_ = 0;
-  std::size_t helpers_start_ = 0;
-  std::size_t defined_start_ = 0;
+  bool decisions_first_;
   std::vector<std::vector<AlignedItem>> permutations_;
   std::vector<Group> groups_;
-
-  std::vector<float> blame_;
+  VariableChoice variables_;  // Last, as making it fills those above.
 };
 
 }  // namespace btlang

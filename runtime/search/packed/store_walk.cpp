@@ -7,6 +7,7 @@ constexpr Work kWorkPerNode = 40;
 constexpr std::uint64_t kFirstPatience = 50;
 // A walk that expects to take longer than this loses nothing by starting again.
 constexpr double kHopelessWork = 1e12;
+constexpr double kLeastShare = 1e-100;
 
 }  // namespace
 
@@ -14,7 +15,9 @@ StoreWalk::StoreWalk(const Problem& problem, bool always_trail)
     : always_trail_(always_trail),
       store_(problem, always_trail),
       brancher_(store_),
-      solution_(problem.model->variables.size()) {}
+      solution_(problem.model->variables.size()) {
+  frames_.reserve(solution_.size());
+}
 
 void StoreWalk::take_job(const Job& job) {
   job_ = &job;
@@ -26,7 +29,6 @@ void StoreWalk::take_job(const Job& job) {
 
 void StoreWalk::start(const Job& job, std::span<const Range> cube) {
   take_job(job);
-
   patience_ = kFirstPatience;
   failures_left_ = job.wants_few() && job.request->order == SearchOrder::Free ? patience_ : 0;
   cube_.assign(cube.begin(), cube.end());
@@ -39,6 +41,7 @@ void StoreWalk::enter_root() {
   share_ = 1;
   started_at_ = store_.work();
   next_ = store_.restart(job_->clues, cube_) ? Next::Propagate : Next::Backtrack;
+  brancher_.variables().after_restart();
 }
 
 // An early wrong choice can bury the walk in a subtree without solutions.
@@ -62,6 +65,7 @@ Outcome StoreWalk::descend(Tally& tally, Work until) {
   while (true) {
     if (next_ == Next::Backtrack) {
       if (frames_.size() == handed_over_) return Outcome::Exhausted;
+      brancher_.variables().before_pop_to(static_cast<std::uint32_t>(frames_.size()));
       store_.pop_to(static_cast<std::uint32_t>(frames_.size()));
       enter_second_branch(frames_.back());
       frames_.pop_back();
@@ -73,7 +77,7 @@ Outcome StoreWalk::descend(Tally& tally, Work until) {
     if (state == PackedStore::State::Paused) return Outcome::Paused;
     ++tally.nodes;
     if (state == PackedStore::State::Failed) {
-      if (within_limits) brancher_.learn_from_failure();
+      if (within_limits) brancher_.variables().learn_from_failure();
       ++tally.failures;
       next_ = Next::Backtrack;
       if (failures_left_ != 0 && --failures_left_ == 0) restart_if_hopeless();
@@ -116,7 +120,11 @@ void StoreWalk::leave_solution() {
 
 double StoreWalk::share_left() const {
   double share = next_ == Next::Propagate ? share_ : 0;
-  for (const Frame& frame : std::span(frames_).subspan(handed_over_)) share += frame.share;
+  for (const Frame& frame : std::span(frames_).subspan(handed_over_)) {
+    // Shares dwindle on the way down, and a dive can be millions deep.
+    if (frame.share < kLeastShare) break;
+    share += frame.share;
+  }
   return share;
 }
 
@@ -129,6 +137,7 @@ bool StoreWalk::hand_over(Walk& twin) {
   auto& taker = static_cast<StoreWalk&>(twin);
   taker.take_job(*job_);
   taker.store_.restart_from(store_, static_cast<std::uint32_t>(handed_over_ + 1));
+  taker.brancher_.variables().after_restart();
   taker.enter_second_branch(frames_[handed_over_++]);
   return true;
 }

@@ -21,7 +21,7 @@ constexpr std::size_t kMostSplitsPerCube = 4;
 class Split {
  public:
   Split(const Problem& problem, std::span<const Clue> clues)
-      : store_(problem), questions_(store_), clues_(clues) {}
+      : store_(problem), questions_(store_, true), clues_(clues) {}
 
   void grow_to(std::size_t cubes, const StopFlag* stop) {
     favour_strong_variables();
@@ -84,7 +84,7 @@ class Split {
       }
       store_.pop_to(1);
     }
-    questions_.set_blame(strengths);
+    questions_.variables().set_blame(strengths);
   }
 
   void divide(std::size_t node) {

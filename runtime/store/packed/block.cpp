@@ -12,6 +12,8 @@ void Block::keep_trail() {
   trailing_ = true;
   words_.resize((size() + kCellWords - 1) / kCellWords * kCellWords);
   saved_at_.assign(size() / kCellWords, 0);
+  // Room for a dive that changes every cell a few times. Growing would need old and new memory at once.
+  trail_.reserve(3 * saved_at_.size());
 }
 
 void Block::save(std::size_t cell) {

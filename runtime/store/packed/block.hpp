@@ -21,6 +21,7 @@ class Block {
     std::array<Word, kCellWords> words;
   };
 
+  void reserve(std::size_t words) { words_.reserve(words); }
   // These two come in this order, before the first push. `append` returns the place of the first new word.
   std::size_t append(std::size_t count, Word value);
   void keep_trail();
@@ -64,10 +65,11 @@ class Block {
   // Takes on the state to which `other.pop_to(depth)` would return. The two have the same layout.
   void copy_from(const Block& other, std::uint32_t depth);
 
-  // With a trail: the cells that changed since the last push.
-  [[nodiscard]] std::span<const SavedCell> changes() const {
-    return std::span(trail_).subspan(marks_.back());
+  // With a trail: the cells that changed since the push from this depth, or since the last.
+  [[nodiscard]] std::span<const SavedCell> changes_since(std::uint32_t depth) const {
+    return std::span(trail_).subspan(marks_[depth]);
   }
+  [[nodiscard]] std::span<const SavedCell> changes() const { return changes_since(depth_ - 1); }
 
  private:
   void save(std::size_t cell);

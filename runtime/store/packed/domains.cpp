@@ -1,5 +1,8 @@
 #include "runtime/store/packed/domains.hpp"
 
+#include <cstdlib>
+#include <new>
+
 namespace btlang {
 namespace {
 
@@ -9,15 +12,17 @@ constexpr Later kNoReason;
 
 }  // namespace
 
-Domains::Domains(const Problem& problem) : problem_(&problem), layouts_(problem.variables.size()) {
+Domains::Domains(const Problem& problem)
+    : problem_(&problem),
+      layouts_(problem.variables.size()),
+      tests_(static_cast<LitTest*>(std::calloc(2 * problem.atoms.size() + 2, sizeof(LitTest))), std::free) {
+  if (!tests_) throw std::bad_alloc();
+  block_.reserve(2 * Block::kCellWords * layouts_.size());
   block_.append(Block::kCellWords * layouts_.size(), 0);
   const std::size_t most_words = block_.size() + kMostBroadWords;
   for (std::uint32_t variable = 0; variable < layouts_.size(); ++variable) {
     lay_out(variable, block_.size() < most_words ? kMostValuesKept : kMaskBits);
   }
-  tests_.reserve(2 * problem.atoms.size());
-  tests_.resize(2);
-  for (std::size_t atom = 1; atom < problem.atoms.size(); ++atom) add_tests(problem.atoms[atom]);
 }
 
 void Domains::lay_out(std::uint32_t variable, Wide most_values) {
@@ -39,12 +44,17 @@ void Domains::lay_out(std::uint32_t variable, Wide most_values) {
   }
 }
 
-void Domains::add_tests(const Atom& atom) {
+LitTest Domains::test_of(Lit lit) const {
+  if (lit.atom() == 0) return {};
+  const Atom& atom = problem_->atoms[lit.atom()];
   const std::uint32_t variable = atom.var.index();
   const Wide place = Wide{atom.value} - base(variable);
   const Mask satisfiers = bits_between(place, atom.kind == Atom::Kind::Equal ? place : kMaskBits);
-  tests_.push_back({~satisfiers, variable, is_narrow(variable)});
-  tests_.push_back({satisfiers, variable, is_narrow(variable)});
+  return {lit.negated() ? satisfiers : ~satisfiers, variable, is_narrow(variable)};
+}
+
+void Domains::keep_tests(Lit lit) {
+  for (const Lit each : {lit, ~lit}) tests_[each.code] = test_of(each);
 }
 
 Mask Domains::gather_values(std::uint32_t variable, Int base) const {

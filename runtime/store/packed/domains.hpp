@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "runtime/store/packed/agenda.hpp"
@@ -107,10 +108,13 @@ class Domains : public ViewAccess<Domains> {
   // The range is one value of a variable that keeps its values, or reaches one of its bounds.
   bool exclude(Range range);
 
-  [[nodiscard]] LitTest test_of(Lit lit) const { return tests_[lit.code]; }
+  [[nodiscard]] LitTest test_of(Lit lit) const;
   [[nodiscard]] const Block& block() const { return block_; }
 
  protected:
+  // Makes `is_true` and `set` quick for this literal and its negation.
+  void keep_tests(Lit lit);
+
   Block block_;
   Agenda agenda_;
   std::uint64_t changes_ = 0;
@@ -123,7 +127,6 @@ class Domains : public ViewAccess<Domains> {
   };
 
   void lay_out(std::uint32_t variable, Wide most_values);
-  void add_tests(const Atom& atom);
 
   [[nodiscard]] Mask gather_values(std::uint32_t variable, Int base) const;
   [[nodiscard]] bool holds_by_bounds(Lit lit) const;
@@ -138,7 +141,8 @@ class Domains : public ViewAccess<Domains> {
 
   const Problem* problem_;
   std::vector<Layout> layouts_;
-  std::vector<LitTest> tests_;
+  // For each literal. Most atoms of a large Problem are never used, and zeroed pages take no memory.
+  std::unique_ptr<LitTest[], void (*)(void*)> tests_;
 };
 
 static_assert(Store<Domains>);

@@ -15,12 +15,13 @@ constexpr std::array<Work, kCostCount> kWorkPerTrigger{1, 2, 12, 30};
 
 }  // namespace
 
-PackedStore::PackedStore(const Problem& problem, bool always_trail)
-    : Domains(problem), degrees_(problem.variables.size()) {
-  post_problem(*this);
+PackedStore::PackedStore(const Problem& problem, bool always_trail,
+                         std::span<const AllDifferent* const> left_out)
+    : Domains(problem), neighbours_(problem), degrees_(problem.variables.size()) {
+  post_problem(*this, left_out);
   for (const std::uint32_t variable : scopes_) ++degrees_[variable];
   sort_slots();
-  agenda_ = Agenda(problem.variables.size(), slots_.size(), std::move(subscriptions_));
+  agenda_ = Agenda(problem.variables.size(), slots_.size(), std::move(subscriptions_), !neighbours_.empty());
   first_active_ = block_.append(masks_for(slots_.size()), 0);
   for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
     if (slots_[slot].run != nullptr) block_.edit(first_active_ + slot / kMaskBits) |= bit_at(slot);
@@ -62,6 +63,7 @@ std::size_t PackedStore::add_bits(std::size_t count) {
 
 void PackedStore::subscribe_to(Lit lit) {
   if (lit.atom() == 0) return;
+  keep_tests(lit);
   const Atom& atom = problem().atoms[lit.atom()];
   Agenda::Subscription subscription{atom.var.index(), static_cast<std::uint32_t>(slots_.size()), Event::Any};
   if (is_narrow(subscription.variable) && size(subscription.variable) > 2) {
@@ -78,6 +80,7 @@ void PackedStore::subscribe_to(Lit lit) {
 // By cost, each of which starts a word of the agenda.
 void PackedStore::sort_slots() {
   std::vector<Slot> sorted;
+  sorted.reserve(slots_.size() + kCostCount * kMaskBits);
   std::vector<std::uint32_t> moved_to(slots_.size());
   for (const Cost cost : {Cost::Tiny, Cost::Linear, Cost::Heavy, Cost::Last}) {
     for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
@@ -93,6 +96,8 @@ void PackedStore::sort_slots() {
 
 void PackedStore::wake_all() {
   for (std::uint32_t word = 0; word < masks_for(slots_.size()); ++word) agenda_.wake(word, ~Mask{0});
+  for (std::uint32_t variable = 0; !neighbours_.empty() && variable < degrees_.size(); ++variable)
+    agenda_.list_if_fixed(variable, !is_open(variable));
 }
 
 bool PackedStore::restart(std::span<const Clue> clues, std::span<const Range> cube) {
@@ -112,11 +117,25 @@ void PackedStore::restart_from(const PackedStore& other, std::uint32_t depth) {
 }
 
 PackedStore::State PackedStore::propagate(Work until) {
-  while (const auto word = agenda_.take_word()) {
-    if (!run_word(*word)) return State::Failed;
-    if (work() >= until) return State::Paused;
-  }
-  return State::Stable;
+  do {
+    if (const auto variable = agenda_.take_fixed()) {
+      if (!exclude_from_neighbours(*variable)) return State::Failed;
+    } else if (const auto word = agenda_.take_word()) {
+      if (!run_word(*word)) return State::Failed;
+    } else {
+      return State::Stable;
+    }
+  } while (work() < until);
+  return State::Paused;
+}
+
+bool PackedStore::exclude_from_neighbours(std::uint32_t variable) {
+  const std::uint32_t count = neighbours_.count(variable);
+  if (count == 0) return true;
+  running_ = kNoSlot;
+  excluding_ = variable;
+  work_ += kWorkPerRun + 2 * Work{count};
+  return neighbours_.exclude_value_of(variable, *this);
 }
 
 [[gnu::always_inline]] inline bool PackedStore::run_word(std::uint32_t word) {

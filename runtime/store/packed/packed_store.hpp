@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "runtime/search/search.hpp"
-#include "runtime/store/packed/domains.hpp"
+#include "runtime/store/packed/neighbours.hpp"
 
 namespace btlang {
 
@@ -18,8 +18,9 @@ class PackedStore : public Domains {
  public:
   enum class State : std::uint8_t { Stable, Failed, Paused };
 
-  // Without `always_trail`, a small block is copied.
-  explicit PackedStore(const Problem& problem, bool always_trail = false);
+  // Without `always_trail`, a small block is copied. The caller enforces the groups that are `left_out`.
+  explicit PackedStore(const Problem& problem, bool always_trail = false,
+                       std::span<const AllDifferent* const> left_out = {});
 
   // Goes back to the start, one push deep, and asserts these. `propagate` comes next, unless it is false.
   bool restart(std::span<const Clue> clues = {}, std::span<const Range> cube = {});
@@ -44,11 +45,14 @@ class PackedStore : public Domains {
 
   // After `propagate` has failed: the variables of the propagator that did.
   [[nodiscard]] std::span<const std::uint32_t> culprits() const {
+    if (running_ == kNoSlot) return {&excluding_, 1};
     return std::span(scopes_).subspan(slots_[running_].scope, slots_[running_].scope_size);
   }
 
   // How many propagators read a variable.
-  [[nodiscard]] std::uint32_t degree(std::uint32_t variable) const { return degrees_[variable]; }
+  [[nodiscard]] std::uint32_t degree(std::uint32_t variable) const {
+    return degrees_[variable] + (neighbours_.count(variable) != 0 ? 1 : 0);
+  }
 
   // For the running propagator: whether it has nothing more to do in this subtree.
   bool retire_if(bool done) {
@@ -99,13 +103,16 @@ class PackedStore : public Domains {
   };
 
   static constexpr Work kWorkPerChange = 5;
+  static constexpr std::uint32_t kNoSlot = UINT32_MAX;
 
   void add(std::shared_ptr<void> state, Run run, Cost cost, std::size_t size, const Triggers& triggers);
   void subscribe_to(Lit lit);
   void sort_slots();
   void wake_all();
   bool run_word(std::uint32_t word);
+  bool exclude_from_neighbours(std::uint32_t variable);
 
+  Neighbours neighbours_;
   std::vector<Slot> slots_;
   std::vector<std::shared_ptr<void>> propagators_;
   std::vector<std::uint32_t> scopes_;
@@ -115,11 +122,12 @@ class PackedStore : public Domains {
   std::vector<Agenda::Subscription> subscriptions_;
   std::size_t first_active_ = 0;  // In the block, a bit for each slot.
   std::uint32_t running_ = 0;
+  std::uint32_t excluding_ = 0;  // If no slot is running: the variable whose value leaves its neighbours.
   State start_ = State::Stable;  // That of the block before any push.
   Work work_ = 0;
 };
 
 // Chooses the propagators.
-void post_problem(PackedStore& store);
+void post_problem(PackedStore& store, std::span<const AllDifferent* const> left_out);
 
 }  // namespace btlang

@@ -13,7 +13,6 @@ namespace btlang {
 namespace {
 
 constexpr std::size_t kMostSpareValues = 1;
-
 constexpr std::size_t kMostTableWords = 16;
 
 // Whether a Linear holds when its variables, all bools, take the values of this combination.
@@ -57,7 +56,8 @@ void post_clauses(PackedStore& store, const ClauseList& clauses) {
 
 class Poster {
  public:
-  explicit Poster(PackedStore& store) : store_(&store), groups_of_(store.problem().variables.size()) {}
+  Poster(PackedStore& store, std::span<const AllDifferent* const> left_out)
+      : store_(&store), left_out_(left_out) {}
 
   void post_all() {
     const Problem& problem = store_->problem();
@@ -69,7 +69,6 @@ class Poster {
       return take_bools(*linear) || take_equation(*linear) || take_long_sum(*linear);
     });
     post_linears(*store_, linears_);
-    post_differs(*store_, problem.differs);
     for (std::size_t at = 0; at < problem.clauses.size(); ++at) store_->add_clause(problem.clauses[at]);
     post_clauses(*store_, store_->take_clauses());
   }
@@ -101,7 +100,9 @@ class Poster {
   }
 
   bool take(const AllDifferent& different) {
+    groups_of_.resize(store_->problem().variables.size());
     for (const View item : different.items) groups_of_[item.var.index()].push_back({&different, item.offset});
+    if (std::ranges::find(left_out_, &different) != left_out_.end()) return true;
     std::vector<AlignedItem> items = align_items(*store_, different.items);
     if (items.empty()) {
       const std::span<const View> views = different.items;
@@ -218,7 +219,7 @@ class Poster {
         return term.var.negated() == negated && std::ranges::find(groups, membership) != groups.end();
       });
     };
-    if (terms.size() < 3 || std::ssize(terms) > kMaskBits ||
+    if (groups_of_.empty() || terms.size() < 3 || std::ssize(terms) > kMaskBits ||
         std::ranges::none_of(groups_of_[terms[0].var.index()], holds_all))
       return;
     std::vector<View> views;
@@ -234,12 +235,15 @@ class Poster {
   [[nodiscard]] bool is_narrow(Var var) const { return store_->is_narrow(var.index()); }
 
   PackedStore* store_;
+  std::span<const AllDifferent* const> left_out_;
   std::vector<const Linear*> linears_;
-  std::vector<std::vector<Membership>> groups_of_;
+  std::vector<std::vector<Membership>> groups_of_;  // For each variable, once there is a group.
 };
 
 }  // namespace
 
-void post_problem(PackedStore& store) { Poster(store).post_all(); }
+void post_problem(PackedStore& store, std::span<const AllDifferent* const> left_out) {
+  Poster(store, left_out).post_all();
+}
 
 }  // namespace btlang
