@@ -37,6 +37,11 @@ void LineSource::fail(std::string_view reason) const {
   throw Error(fmt::format("cannot read {}: {}", file_label(path_), reason));
 }
 
+void LineSource::skip_to(std::uint64_t position) {
+  if (lseek(descriptor_, static_cast<off_t>(position), SEEK_SET) < 0) fail(std::strerror(errno));
+  buffer_position_ = position;
+}
+
 std::optional<std::string_view> LineSource::buffered_line() {
   const std::string_view filled(buffer_.data(), end_);
   const std::size_t line_end = std::min(filled.find('\n', scanned_), end_);
@@ -59,6 +64,7 @@ bool LineSource::wait_for_input() const {
 bool LineSource::read_more() {
   if (ended_) return false;
   if (start_ > 0) std::memmove(buffer_.data(), buffer_.data() + start_, end_ - start_);
+  buffer_position_ += start_;
   end_ -= start_;
   scanned_ -= std::exchange(start_, 0);
   if (end_ > kMaxTextBytes) fail(fmt::format("a line is longer than {} bytes", kMaxTextBytes));

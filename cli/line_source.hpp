@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -26,6 +27,10 @@ class LineSource {
 
   // Whether the file can be read a second time.
   [[nodiscard]] bool is_regular_file() const { return is_regular_file_; }
+  // The bytes before the next line.
+  [[nodiscard]] std::uint64_t position() const { return buffer_position_ + start_; }
+  // Only for a regular file of which nothing has been read.
+  void skip_to(std::uint64_t position);
 
  private:
   [[noreturn]] void fail(std::string_view reason) const;
@@ -37,6 +42,7 @@ class LineSource {
   bool is_regular_file_ = false;
   bool ended_ = false;
   std::string buffer_;
+  std::uint64_t buffer_position_ = 0;  // In the file.
   std::size_t start_ = 0;
   std::size_t scanned_ = 0;  // No line ends between start_ and here.
   std::size_t end_ = 0;

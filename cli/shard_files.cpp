@@ -16,6 +16,12 @@ using Faults = std::vector<std::string>;
 
 constexpr std::size_t kMostFaultsShown = 100;
 
+// Some shells put a byte order mark before the output that they redirect.
+std::string_view bare(std::string_view line) {
+  if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
+  return without_outer_spaces(line);
+}
+
 bool is_solution_line(std::string_view line) {
   return line.starts_with(R"({"solution":)") && line.ends_with("}}");
 }
@@ -80,18 +86,16 @@ void close_shard(ShardOutput& shard, std::string_view line, std::uint64_t soluti
 void read_file(const std::string& path, std::vector<ShardOutput>& shards) {
   LineSource lines(path);
   ShardOutput shard{path};
-  std::uint64_t number = 0;
   std::uint64_t solution_lines = 0;
   bool closed_one = false;
   while (const auto raw = lines.next_line()) {
-    ++number;
-    const std::string_view line = without_outer_spaces(*raw);
+    const std::string_view line = bare(*raw);
     if (is_solution_line(line)) {
       ++solution_lines;
       if (!lines.is_regular_file()) shard.kept_lines.emplace_back(line);
     } else if (!line.empty()) {
       close_shard(shard, line, std::exchange(solution_lines, 0));
-      shards.push_back(std::exchange(shard, {path, number + 1}));
+      shards.push_back(std::exchange(shard, {path, lines.position()}));
       closed_one = true;
     }
   }
@@ -147,11 +151,12 @@ void ShardOutput::read_solutions(std::uint64_t count,
     return;
   }
   LineSource lines(path);
-  for (std::uint64_t number = 1; count > 0; ++number) {
+  lines.skip_to(position);
+  while (count > 0) {
     const auto line = lines.next_line();
     if (!line) throw Error(Place{path}, "this file changed while it was being merged");
-    if (number < first_line || !is_solution_line(without_outer_spaces(*line))) continue;
-    use(without_outer_spaces(*line));
+    if (!is_solution_line(bare(*line))) continue;
+    use(bare(*line));
     --count;
   }
 }

@@ -13,7 +13,7 @@ namespace btlang::cli {
 // The --json output of one finished shard. A file may hold several, one after the other.
 struct ShardOutput {
   std::string path;
-  std::uint64_t first_line = 1;
+  std::uint64_t position = 0;  // The bytes before it in the file.
   ShardStamp stamp;
   Report report;
   std::vector<std::string> kept_lines;  // Its solutions, if the file cannot be read again.

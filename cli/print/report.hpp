@@ -43,7 +43,7 @@ struct Report {
   std::vector<Difference> differences;
   bool is_state_spec = false;
   double seconds = 0;
-  Value shard;  // For one part of a split run, what shard.hpp says of it.
+  Value shard;  // For one part of a split run, its ShardStamp.
 };
 
 std::string_view status_name(Status status);

@@ -26,6 +26,13 @@ class Shards(CommandTest):
         joined = "".join((self.folder / part).read_text() for part in parts)
         self.assertEqual(self.btlang("--merge", "-", stdin=joined).stdout, "92\n")
 
+    def test_one_file_may_hold_all_the_shards(self):
+        spec = "var x[4] in 0..9\n"
+        texts = [(self.folder / part).read_text() for part in self.shards(spec, "--all", count=5)]
+        self.write("all.json", "".join("\ufeff" + text.replace("\n", "\r\n") for text in reversed(texts)))
+        merged = self.btlang("--merge", "all.json").stdout
+        self.assertEqual(sorted(merged.splitlines()), sorted(self.output(spec, "--all").splitlines()))
+
     def test_every_goal_merges_to_the_whole_answer(self):
         specs = [
             QUEENS,
@@ -98,10 +105,10 @@ class Shards(CommandTest):
         self.assertEqual(self.btlang("--merge", first, *others).stdout, "92\n")
 
     def test_the_parallel_script_redoes_only_a_shard_that_was_ended(self):
-        # A limit on the size of files kills shard 3 in the middle of its list, once.
+        # A limit on the size of files ends shard 3 in the middle of its list, once.
         wrapper = self.folder / self.write("wrapper", f"""#!/usr/bin/env bash
 echo "$*" >>calls
-if [[ $* == *" 3/6 "* && ! -e ended ]]; then touch ended; ulimit -c 0 -f 1; fi
+if [[ $* == *" 3/6 "* && ! -e ended ]]; then touch ended; ulimit -f 1; fi
 exec "{BTLANG}" "$@"
 """)
         wrapper.chmod(0o755)
