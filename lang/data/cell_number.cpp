@@ -1,6 +1,5 @@
 #include "lang/data/cell_number.hpp"
 
-#include <array>
 #include <charconv>
 
 #include "lang/data/characters.hpp"
@@ -9,8 +8,10 @@
 namespace btlang {
 namespace {
 
+using namespace std::string_view_literals;
+
 bool take(std::string_view& text, std::string_view start) {
-  const bool found = text.starts_with(start);
+  const bool found = !text.empty() && text[0] == start[0] && text.starts_with(start);
   if (found) text.remove_prefix(start.size());
   return found;
 }
@@ -25,10 +26,8 @@ std::string_view take_digits(std::string_view& text) {
 
 bool take_thousands_mark(std::string_view& text, char decimal_mark) {
   // A plain space is not among them: "100 200" is as likely two numbers.
-  for (const std::string_view mark : {decimal_mark == '.' ? "," : ".", "'", "’", "\u00A0", "\u202F"}) {
-    if (take(text, mark)) return true;
-  }
-  return false;
+  return take(text, decimal_mark == '.' ? ","sv : "."sv) || take(text, "'") || take(text, "’") ||
+         take(text, "\u00A0") || take(text, "\u202F");
 }
 
 }  // namespace
@@ -36,7 +35,7 @@ bool take_thousands_mark(std::string_view& text, char decimal_mark) {
 std::string_view currency_of(std::string_view text) {
   take(text, "-");
   if (text.empty() || (is_ascii_digit(text.front()) && is_ascii_digit(text.back()))) return {};
-  for (const std::string_view sign : {"$", "€", "£", "¥", "₹"}) {
+  for (const std::string_view sign : {"$"sv, "€"sv, "£"sv, "¥"sv, "₹"sv}) {
     if (text.starts_with(sign) || text.ends_with(sign)) return sign;
   }
   return {};
@@ -44,6 +43,7 @@ std::string_view currency_of(std::string_view text) {
 
 std::optional<Number> cell_number(std::string_view text, char decimal_mark) {
   constexpr std::size_t kGroupSize = 3;
+  if (text.empty() || is_ascii_letter(text[0])) return std::nullopt;
   std::string plain = take(text, "-") || take(text, "−") ? "-" : take(text, "+") ? "+" : "";
   if (const std::string_view sign = currency_of(text); !sign.empty()) {
     if (!take(text, sign)) text.remove_suffix(sign.size());

@@ -32,9 +32,10 @@ inline std::string ascii_lower_case(std::string_view text) {
 }
 
 inline std::string_view without_outer_spaces(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(" \t\r");
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(" \t\r") - first + 1);
+  const auto is_space = [](char byte) { return byte == ' ' || byte == '\t' || byte == '\r'; };
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
 }
 
 // Also without the no-break spaces that spreadsheets write.

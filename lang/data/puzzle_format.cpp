@@ -58,6 +58,7 @@ void PuzzleFormat::index_spellings() {
   runs_together_ = !spellings_.empty() || (values_.min() >= 0 && values_.max() <= 9);
   for (const auto& [text, value] : spellings_) {
     runs_together_ = runs_together_ && character_count(text) == 1;
+    longest_spelling_ = std::max(longest_spelling_, text.size());
     by_text_.emplace(text, value);
     const auto [entry, is_new] = by_lower_case_.emplace(ascii_lower_case(text), value);
     if (!is_new) entry->second.reset();

@@ -34,7 +34,8 @@ class PuzzleFormat {
   [[nodiscard]] std::size_t row_count() const { return size() / row_length_; }
   // Whether each value is one character, so that cells need no separator.
   [[nodiscard]] bool runs_together() const { return runs_together_; }
-  [[nodiscard]] std::span<const Spelling> spellings() const { return spellings_; }
+  // In bytes. It is 0 where the values are whole numbers.
+  [[nodiscard]] std::size_t longest_spelling() const { return longest_spelling_; }
 
   // Also reads a spelling in another letter case, where that can mean only one value.
   [[nodiscard]] std::optional<Int> value_of(std::string_view text) const;
@@ -74,6 +75,7 @@ class PuzzleFormat {
   std::size_t size_;
   std::size_t row_length_;
   std::vector<Spelling> spellings_;  // By value.
+  std::size_t longest_spelling_ = 0;
   Domain values_;
   std::vector<Domain> cell_domains_;  // Empty when all cells have the same.
   std::map<std::string, Int, std::less<>> by_text_;

@@ -13,6 +13,8 @@ namespace {
 using Kind = PuzzleLine::Kind;
 using Marks = std::span<const Mark>;
 
+constexpr std::string_view kDelimiters = ",;\t";  // Those of spreadsheets.
+
 std::size_t count_cells(Marks marks) {
   return static_cast<std::size_t>(std::ranges::count_if(marks, &Mark::is_cell));
 }
@@ -34,6 +36,46 @@ std::vector<Marks> split(Marks marks, std::uint8_t gaps) {
     }
   }
   return pieces;
+}
+
+std::size_t field_count(std::string_view text, char delimiter) {
+  return static_cast<std::size_t>(std::ranges::count(text, delimiter)) + 1;
+}
+
+// The quick way, for a row of one-byte cells with only spaces and bars between them.
+std::optional<PuzzleLine> plain_row(const PuzzleFormat& format, std::string_view text) {
+  if (!format.runs_together() || format.row_count() < 2) return std::nullopt;
+  PuzzleLine line{.kind = Kind::Row};
+  line.cells.resize(format.row_length());
+  std::size_t count = 0;
+  for (const char byte : text) {
+    if (format.is_cell_byte(byte) && count < line.cells.size()) {
+      line.cells[count++] = format.value_of_byte(byte);
+    } else if (format.is_cell_byte(byte) || (byte != ' ' && byte != '|')) {
+      return std::nullopt;
+    }
+  }
+  return count == line.cells.size() ? std::optional(std::move(line)) : std::nullopt;
+}
+
+// A data frame with empty cells saves 5 as 5.0, which would be a clue and two blanks. Gives such a line with
+// spaces in place of each ".0".
+std::optional<std::string> without_point_zero(const PuzzleFormat& format, std::string_view text) {
+  if (format.longest_spelling() > 0 || text.find(".0") == std::string_view::npos) return std::nullopt;
+  const auto* const delimiter = std::ranges::find_if(kDelimiters, [&](char each) {
+    const std::size_t fields = field_count(text, each);
+    return fields > 1 && (fields == format.row_length() || fields == format.size());
+  });
+  if (delimiter == kDelimiters.end()) return std::nullopt;
+  std::string plain(text);
+  for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
+    end = std::min(text.find(*delimiter, start), text.size());
+    const std::string_view field = without_outer_spaces(text.substr(start, end - start));
+    const std::size_t point = field.find_first_not_of("-0123456789");
+    if (point == 0 || point == std::string_view::npos || field.substr(point) != ".0") continue;
+    plain.replace(static_cast<std::size_t>(field.data() - text.data()) + point, 2, "  ");
+  }
+  return plain;
 }
 
 class Classifier {
@@ -89,8 +131,8 @@ class Classifier {
   [[nodiscard]] std::optional<PuzzleLine> spreadsheet_line() const {
     // With blanks written out, an empty field is a lost cell.
     if (has(all_marks_, Mark::Kind::Blank)) return std::nullopt;
-    for (const char delimiter : {',', ';', '\t'}) {
-      const auto fields = static_cast<std::size_t>(std::ranges::count(text_, delimiter)) + 1;
+    for (const char delimiter : kDelimiters) {
+      const std::size_t fields = field_count(text_, delimiter);
       if (fields == 1 || (fields != format_->row_length() && fields != format_->size())) continue;
       if (all_marks_.size() >= fields || count_cells(all_marks_) != all_marks_.size()) continue;
       if (text_.find_first_of("[({") != std::string_view::npos) continue;
@@ -166,11 +208,21 @@ class Classifier {
       line.damage = stray_message(*format_, *stray);
       line.column = column_of(stray->text, text_);
     } else {
-      line.damage =
-          fmt::format("this {} has {} cell{} instead of {}", is_row ? "row" : "puzzle", marks.size(),
-                      marks.size() == 1 ? "" : "s", is_row ? format_->row_length() : size);
+      const std::size_t count = is_row ? cells_in_row(marks) : marks.size();
+      line.damage = fmt::format("this {} has {} cell{} instead of {}", is_row ? "row" : "puzzle", count,
+                                count == 1 ? "" : "s", is_row ? format_->row_length() : size);
     }
     return line;
+  }
+
+  // Where no blank is written out, empty fields count too.
+  [[nodiscard]] std::size_t cells_in_row(Marks marks) const {
+    for (const char delimiter : kDelimiters) {
+      const std::size_t fields = field_count(text_, delimiter);
+      if (fields > marks.size() && fields != format_->row_length() && !has(marks, Mark::Kind::Blank))
+        return fields;
+    }
+    return marks.size();
   }
 
   // The damaged puzzle without the ids and ratings beside it, where it stands out.
@@ -203,7 +255,9 @@ PuzzleLine classify_line(const PuzzleFormat& format, std::string_view text) {
   const bool spaces_are_cells = format.is_cell_byte(' ') || text.find('\t') != std::string_view::npos;
   if (text.empty() || (!spaces_are_cells && without_outer_spaces(text).empty())) return {Kind::Empty};
   if (is_comment(format, text)) return {Kind::Text};
-  return Classifier(format, text).classify();
+  if (auto row = plain_row(format, text)) return std::move(*row);
+  const std::optional<std::string> plain = without_point_zero(format, text);
+  return Classifier(format, plain ? *plain : text).classify();
 }
 
 }  // namespace btlang

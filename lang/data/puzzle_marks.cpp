@@ -66,12 +66,10 @@ std::string_view next_piece(const PuzzleFormat& format, std::string_view rest) {
                                ends_field(rest.substr(word.size()));
     return is_blank_word ? word : first_character(rest);
   }
-  std::string_view piece = first_field(rest);
-  for (const Spelling& spelling : format.spellings()) {  // A value may hold separators.
-    if (spelling.text.size() > piece.size() && rest.starts_with(spelling.text) &&
-        ends_field(rest.substr(spelling.text.size()))) {
-      piece = rest.substr(0, spelling.text.size());
-    }
+  const std::string_view piece = first_field(rest);
+  // A value may hold separators.
+  for (std::size_t size = std::min(rest.size(), format.longest_spelling()); size > piece.size(); --size) {
+    if (ends_field(rest.substr(size)) && format.value_of(rest.substr(0, size))) return rest.substr(0, size);
   }
   return piece;
 }

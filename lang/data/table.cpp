@@ -57,6 +57,7 @@ class TableReader {
   }
 
   Value read() {
+    check_header_is_no_data();
     for (const Row& row : rows_) check_not_too_long(row);
     const Value names = read_header();
     for (const Row& row : rows_) check_not_too_short(row);
@@ -74,6 +75,24 @@ class TableReader {
  private:
   [[nodiscard]] Place place(const Row& row, std::size_t column) const {
     return {file_, row.line, static_cast<std::uint32_t>(column + 1)};
+  }
+
+  // A table of numbers without a header would lose its first row. Numbers that count up, as years do, are
+  // names.
+  void check_header_is_no_data() const {
+    std::optional<Number> before;
+    bool counts_up = header_.extent > 1;
+    for (std::size_t index = 0; index < header_.extent; ++index) {
+      const std::string_view name = sheet_->cell(header_, index);
+      if (!is_cell_number(name)) return;
+      const std::optional<Number> number = cell_number(name, '.');
+      counts_up = counts_up && number && number->is_integer() &&
+                  (!before || Wide{before->numerator()} + 1 == number->numerator());
+      before = number;
+    }
+    if (counts_up) return;
+    throw Error(Place{file_, header_.line}, "this row should name the columns, but it holds only numbers",
+                "put a header above it; if these are the names, start one of them with a letter");
   }
 
   void check_not_too_long(const Row& row) const {
@@ -128,8 +147,8 @@ class TableReader {
       if (text.empty() || (column.stray != nullptr && column.has_numbers)) continue;
       if (column.first_filled == nullptr) column.first_filled = &row;
       const auto with_point = cell_number(text, '.');
-      const auto with_comma =
-          text.find_first_of(".,") == std::string_view::npos ? with_point : cell_number(text, ',');
+      const bool has_mark = std::ranges::any_of(text, [](char byte) { return byte == '.' || byte == ','; });
+      const auto with_comma = has_mark ? cell_number(text, ',') : with_point;
       const std::string_view currency = currency_of(text);
       if (column.currency.empty()) column.currency = currency;
       const bool is_same_unit = currency.empty() || currency == column.currency;

@@ -177,6 +177,16 @@ TEST(PuzzleFile, ALostRowAmongUnbrokenGridsSolvesNoShiftedPuzzle) {
               testing::AllOf(testing::SizeIs(3), testing::Each(HasSubstr("not whole puzzles"))));
 }
 
+TEST(PuzzleFile, AWholeNumberMayEndInPointZero) {
+  // Three such clues have as many characters as the row has cells.
+  EXPECT_THAT(read_all(times(9, "5.0,,3.0,,,,,,7.0\n")), ElementsAre(times(9, "5.3.....7")));
+  EXPECT_THAT(read_all(times(2, "12.0;0.0\n"), square(2, {1, 12})), ElementsAre("12 . 12 ."));
+}
+
+TEST(PuzzleFile, AWrongRowOfASpreadsheetCountsItsEmptyCells) {
+  EXPECT_THAT(read_all(times(9, "5,,3,,,,,,7,\n")), ElementsAre(HasSubstr("10 cells instead of 9")));
+}
+
 TEST(PuzzleFile, TextWithoutPuzzlesIsAnError) {
   EXPECT_THAT(read_all("name,rating\n"), ElementsAre(HasSubstr("found no puzzle")));
   EXPECT_THAT(read_all("\n\n"), ElementsAre());

@@ -71,6 +71,15 @@ TEST(Table, NothingIsRetypedOrRounded) {
             R"([{"zip": "01234", "id": 9007199254740993, "long": "123456789012345678901234"}])");
 }
 
+TEST(Table, ARowOfNumbersIsNoHeaderUnlessItCountsUp) {
+  for (const char* text :
+       {"0,12,7\n12,0,3\n7,3,0\n", "5\n7\n", "1,5;2,5\n3;4\n", "Distances\n\n4,2\n1,3\n5,x\n"}) {
+    EXPECT_THAT(table(text), HasSubstr("holds only numbers")) << text;
+  }
+  EXPECT_EQ(table("2023,2024\n5,7\n"), R"([{"2023": 5, "2024": 7}])");
+  EXPECT_EQ(table(",4,2\n4,5,7\n"), R"([{"": 4, "4": 5, "2": 7}])");
+}
+
 TEST(Table, AmountsInOneCurrencyAreNumbers) {
   EXPECT_EQ(table("a,b\n$1.50,\"$1,250\"\n-$2,$-3\n"), R"([{"a": 1.5, "b": 1250}, {"a": -2, "b": -3}])");
   EXPECT_EQ(table("a;b\n1,50\u00A0€;€ 2\n"), R"([{"a": 1.5, "b": 2}])");
