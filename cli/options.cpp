@@ -111,7 +111,10 @@ class CommandLine {
          [this] { options_.explain = true; });
     flag("--trace", "Print each choice, failure and backtrack", [this] { options_.trace = true; });
     value("--html", "FILE", "Write a page with the solution and the search to step through",
-          [this](Text path) { options_.html = path; });
+          [this](Text path) {
+            if (path.empty() || path.starts_with('-')) throw Error("the name of a file");
+            options_.html = path;
+          });
     flag("--stats", "Print the search's statistics to standard error", [this] { options_.stats = true; });
   }
 
@@ -147,9 +150,11 @@ class CommandLine {
   }
 
   // `set` throws an Error that says what it expected.
-  CLI::Option* value(Text names, Text value_name, Text description, std::function<void(Text)> set) {
-    auto set_all = [name = names.substr(names.find(',') + 1),
-                    set = std::move(set)](const CLI::results_t& texts) {
+  void value(Text names, Text value_name, Text description, std::function<void(Text)> set,
+             bool repeats = false) {
+    auto set_all = [name = names.substr(names.find(',') + 1), set = std::move(set),
+                    repeats](const CLI::results_t& texts) {
+      if (texts.size() > 1 && !repeats) throw Error(name + " can be given only once");
       for (Text text : texts) {
         try {
           set(text);
@@ -159,14 +164,14 @@ class CommandLine {
       }
       return true;
     };
-    return app_.add_option(names, CLI::callback_t(std::move(set_all)), description)
+    app_.add_option(names, CLI::callback_t(std::move(set_all)), description)
         ->type_name(value_name)
-        ->group(group_);
+        ->group(group_)
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   }
 
   void repeatable(Text names, Text value_name, Text description, std::function<void(Text)> set) {
-    value(names, value_name, description, std::move(set))
-        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    value(names, value_name, description, std::move(set), /*repeats=*/true);
   }
 
   [[nodiscard]] std::vector<OptionHelp> help() const {

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
-#include <sys/stat.h>
 
 #include "cli/answer_listener.hpp"
 #include "cli/conflict.hpp"
+#include "cli/html/page_file.hpp"
 #include "cli/jobs.hpp"
 #include "cli/shard_stamp.hpp"
 #include "cli/trace_writer.hpp"
@@ -37,25 +37,6 @@ Answer search(Session& session, Listener& listener) {
   }
 }
 
-// `--html *.bt` must not cost anyone a spec.
-void check_page_spares_the_inputs(const Options& options) {
-  struct stat page{};
-  if (stat(options.html->c_str(), &page) != 0 || !S_ISREG(page.st_mode)) return;
-  std::vector<std::string> inputs = options.data_files;
-  inputs.push_back(options.files[0]);
-  for (const Setting& setting : options.settings) {
-    if (setting.text.starts_with('@')) inputs.push_back(setting.text.substr(1));
-  }
-  const auto is_page = [&](const std::string& path) {
-    struct stat input{};
-    return stat(path.c_str(), &input) == 0 && input.st_dev == page.st_dev && input.st_ino == page.st_ino;
-  };
-  if (options.html->ends_with(".bt") || std::ranges::any_of(inputs, is_page)) {
-    throw Error(fmt::format("--html would overwrite {}", *options.html),
-                "name the page to write, as in --html search.html");
-  }
-}
-
 void write_page(const Session& session, const Report& report, const AnswerListener& listener) {
   std::string summary;
   const bool is_listed = report.goal == Goal::All || report.goal == Goal::Count;
@@ -87,7 +68,7 @@ void add_remarks(const Session& session, const Report& report) {
 
 ExitCode solve(Session& session) {
   const Options& options = session.options();
-  if (options.html) check_page_spares_the_inputs(options);
+  if (options.html) check_page_file(*options.html);
   AnswerListener listener(session);
   Answer answer = search(session, listener);
   session.rethrow_failure();

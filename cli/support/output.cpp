@@ -44,7 +44,9 @@ std::string_view environment(const char* name) {
 
 }  // namespace
 
-Output::Output() : is_terminal_(isatty(STDOUT_FILENO) != 0) {}
+Output::Output() : is_terminal_(isatty(STDOUT_FILENO) != 0) {
+  std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files is then an error, as a full disk is.
+}
 
 void Output::flush() {
   const int error = write_all(STDOUT_FILENO, text_);

@@ -27,16 +27,6 @@ constexpr bool kMayLimitData = true;
 
 constexpr std::size_t kKilobyte = 1024;
 
-// Empty if there is no such file.
-std::string start_of_file(const std::string& path) {
-  const int descriptor = open(path.c_str(), O_RDONLY);
-  if (descriptor < 0) return {};
-  std::array<char, 2048> bytes{};
-  const ssize_t size = read(descriptor, bytes.data(), bytes.size());
-  close(descriptor);
-  return {bytes.data(), static_cast<std::size_t>(std::max<ssize_t>(size, 0))};
-}
-
 std::string_view line_after(std::string_view text, std::string_view label) {
   const std::size_t found = text.find(label);
   if (found == std::string_view::npos) return {};
@@ -89,6 +79,15 @@ void* reallocate_or_throw(void* block, std::size_t /*old_size*/, std::size_t siz
 }
 
 }  // namespace
+
+std::string start_of_file(const std::string& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY);
+  if (descriptor < 0) return {};
+  std::array<char, 2048> bytes{};
+  const ssize_t size = read(descriptor, bytes.data(), bytes.size());
+  close(descriptor);
+  return {bytes.data(), static_cast<std::size_t>(std::max<ssize_t>(size, 0))};
+}
 
 unsigned usable_cores() {
   auto cores = static_cast<std::size_t>(sysconf(_SC_NPROCESSORS_ONLN));

@@ -3,8 +3,12 @@
 
 #include <cstddef>
 #include <optional>
+#include <string>
 
 namespace btlang::cli {
+
+// Up to 2,048 bytes. Empty if there is no such file.
+std::string start_of_file(const std::string& path);
 
 unsigned usable_cores();
 

@@ -1,4 +1,4 @@
-"""Limits, signals, terminals and output that fails."""
+"""Limits, signals and terminals."""
 import json
 import os
 import pty
@@ -65,21 +65,7 @@ class Stopping(CommandTest):
             self.assertIn("memory limit", run.stderr)
 
 
-class Streams(CommandTest):
-    def test_a_closed_pipe_ends_the_run_quietly(self):
-        for ignored in [False, True]:
-            process = self.start("var x[60] in bool", "--all", restore_signals=not ignored)
-            process.stdout.readline()
-            process.stdout.close()
-            self.assertEqual((process.stderr.read(), process.wait()), ("", -signal.SIGPIPE))
-
-    def test_a_full_disk_is_an_error(self):
-        for goal in ["--one", "--all"]:
-            with open("/dev/full", "w") as full:
-                process = self.start("var x[60] in bool", goal, stdout=full)
-            self.assertIn("cannot write the output", process.stderr.read())
-            self.assertEqual(process.wait(), 2)
-
+class Terminal(CommandTest):
     def on_terminal(self, spec, *options, **environment):
         ours, theirs = pty.openpty()
         self.addCleanup(os.close, ours)

@@ -167,6 +167,13 @@ class Protocol(unittest.TestCase):
           solve :: int_search(next, input_order, indomain_min) minimize time[4];"""
         self.assertEqual(minizinc(model), "1\n" + SEPARATOR + COMPLETE)
 
+    def test_a_closed_pipe_is_quiet_and_a_full_disk_an_error(self):
+        endless = "var 1..1000000000000: x :: output_var; solve satisfy;"
+        for redirection, status, error in [("| head -1", 128 + signal.SIGPIPE, "^$"), (">/dev/full", 2, "cannot write the output")]:
+            done = run(["bash", "-o", "pipefail", "-c", f'"$0" -a -p 2 "$1" {redirection}', BUILD / "fzn-btlang"], endless, ".fzn")
+            self.assertEqual(done.returncode, status)
+            self.assertRegex(done.stderr, error)
+
     def test_bad_input_is_an_error(self):
         done = run(["minizinc", *SOLVER], "var 0.0..1.0: share; constraint share * share > 0.5;", ".mzn")
         self.assertNotEqual(done.returncode, 0)
