@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "cli/citations.hpp"
 #include "cli/print/json_format.hpp"
 
 namespace btlang::cli {
@@ -86,6 +87,11 @@ void PuzzleSolver::write_text(const Answer& answer, std::string& out) const {
 void PuzzleSolver::write_json(const Answer& answer, std::uint64_t line, std::string& out) const {
   fmt::format_to(std::back_inserter(out), R"({{"line": {}, "status": "{}", "count": "{}")", line,
                  status_name(answer.status), answer.count.get_str());
+  if (job_->request.optimise && !answer.objectives.empty()) {
+    const std::scoped_lock lock(job_->spec_mutex);
+    out += R"(, "objective": )";
+    append_json(objective_of(*job_->spec, answer.objectives), out);
+  }
   // The solution is a JSON line of its own, whose field joins these.
   out += solution_.empty() ? "}\n" : ", ";
   if (!solution_.empty()) out.append(solution_, 1);

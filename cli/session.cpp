@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cli/citations.hpp"
 #include "cli/support/resources.hpp"
 #include "lang/data/data.hpp"
 
@@ -57,6 +58,8 @@ void Session::build() {
   }
   interruption_.end_building();
   build_seconds_ = console_->seconds();
+  if (source_.text.find_first_not_of(" \t\n") == std::string::npos)
+    console_->say(Diagnostic{.message = "this file is empty", .place = Place{source_.name}, .warning = true});
   for (const Diagnostic& warning : spec_->warnings()) console_->say(warning);
   settle_goal();
 }
@@ -107,13 +110,7 @@ Report Session::report_of(Answer answer) const {
   if (!spec_) return report;
   report.is_state_spec = spec_->model().state_space.has_value();
   if (!request_.optimise) return report;
-  std::vector<Value> objectives;
-  for (const Int code : report.answer.objectives) {
-    objectives.push_back(Value::number(spec_->objective_value(objectives.size(), code)));
-  }
-  if (!objectives.empty()) {
-    report.objective = spec_->has_ranked_objective() ? Value::list(objectives) : objectives[0];
-  }
+  report.objective = objective_of(*spec_, report.answer.objectives);
   if (report.answer.bound && report.answer.status == Status::Stopped) {
     report.bound = Value::number(spec_->objective_value(0, *report.answer.bound));
   }

@@ -53,6 +53,7 @@ class Run {
       out_.text() += "=====UNKNOWN=====\n";
     }
     out_.flush();
+    if (out_of_memory_) fmt::print(stderr, "stopped at the memory limit\n");
     if (ending != Ending::Narrowed) return;
     fmt::print(
         stderr, "{}",
@@ -101,6 +102,7 @@ class Run {
     const Clock::time_point start = Clock::now();
     Answer answer = Solver(translation.model).solve(request(), printer);
     searching_ += Clock::now() - start;
+    out_of_memory_ = answer.out_of_memory;
     printed_ += printer.printed();
     variables_ = translation.model.variables.size();
     statistics_.nodes += answer.statistics.nodes;
@@ -122,6 +124,7 @@ class Run {
   Program program_;
   std::vector<OutputName> outputs_;
   bool optimising_ = false;
+  bool out_of_memory_ = false;
   std::uint64_t printed_ = 0;
 
   Clock::time_point start_ = Clock::now();

@@ -1,5 +1,8 @@
 #include <csv.h>
 
+#include <algorithm>
+#include <array>
+
 #include "cli/print/format.hpp"
 #include "lang/value/printing.hpp"
 
@@ -8,9 +11,12 @@ namespace {
 
 // A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
 bool starts_like_formula(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(' ');
-  return first != std::string_view::npos && text != "-" && text != "+" &&
-         std::string_view("=+-@\t\r").find(text[first]) != std::string_view::npos;
+  if (text == "-" || text == "+") return false;
+  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+  // Japanese spreadsheets take the full-width signs too.
+  constexpr auto kStarts =
+      std::to_array<std::string_view>({"=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠"});
+  return std::ranges::any_of(kStarts, [&](std::string_view start) { return text.starts_with(start); });
 }
 
 void append_string(std::string_view text, std::string& out) {

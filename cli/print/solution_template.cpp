@@ -4,6 +4,8 @@
 #include <charconv>
 #include <cstring>
 
+#include "cli/print/display_width.hpp"
+
 namespace btlang::cli {
 namespace {
 
@@ -56,8 +58,8 @@ std::size_t SolutionTemplate::add_holes(const VarArray& array, const Format& for
     const std::string_view spelling = std::string_view(texts_).substr(start);
     spellings_.push_back({static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(spelling.size())});
     longest = std::max(longest, spelling.size());
-    if (aligned && code == hole.least) width = character_count(spelling);
-    if (aligned && array.domain.contains(code) && character_count(spelling) != width) return 0;
+    if (aligned && code == hole.least) width = display_width(spelling);
+    if (aligned && array.domain.contains(code) && display_width(spelling) != width) return 0;
   }
   for (std::uint32_t cell = 0; cell < array.size; ++cell) {
     hole.variable = array.first + cell;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cli/print/citation_text.hpp"
+#include "cli/print/display_width.hpp"
 #include "cli/print/format.hpp"
 #include "lang/value/printing.hpp"
 
@@ -43,7 +44,7 @@ class Columns {
   void add(const Value& value, bool to_the_left) {
     const std::size_t start = texts_.size();
     append_text(value, texts_);
-    const std::size_t width = character_count(std::string_view(texts_).substr(start));
+    const std::size_t width = display_width(std::string_view(texts_).substr(start));
     if (widths_.size() == column_) widths_.push_back(0);
     widths_[column_] = std::max(widths_[column_], width);
     cells_.push_back({texts_.size(), width, column_++, to_the_left});

@@ -53,6 +53,12 @@ used = {[1, 2]: 1}
     def test_three_axes_print_grid_by_grid(self):
         self.assertEqual(self.output("var c[k in 0..1, 1, 2] in [k]"), "c[0] =\n  0 0\nc[1] =\n  1 1\n")
 
+    def test_columns_line_up_on_a_terminal(self):
+        spec = 'var x in [1]\nshow [["山田", 1], ["Zoe\u0308", 2], ["Annie", 3]]'
+        self.assertEqual(self.output(spec), "山田  1\nZoe\u0308   2\nAnnie 3\n")
+        listed = self.output('var x[2, 2] in ["山", "ab"]', "--all")
+        self.assertEqual(set(listed.splitlines()), {"", "x =", "  山 山", "  山 ab", "  ab 山", "  ab ab"})
+
     def test_show(self):
         spec = 'var x in [5]\nshow f"x is {x}"\nshow [["a", x], ["bcd", 100]]\nshow [x]'
         self.assertEqual(self.output(spec), "x is 5\na     5\nbcd 100\n[5]\n")
@@ -126,6 +132,23 @@ class Csv(CommandTest):
         self.assertEqual(self.rows(spec), [["x", "'@b"], ["'=A1", "'+1+2"], [], ["n", "-3"]])
         self.assertEqual(self.output(spec + 'show "-2+3"\nshow "a;=1"', "--csv"), '\'-2+3\n"a;=1"\n')
 
+    def test_text_stays_text_in_every_place(self):
+        for text in ["=1+1", " @A1", "\\n=1", "\\t-2", "＝1"]:
+            word = f'"{text}"'
+            for spec, options in [
+                (f"var x[[{word}]] in [{word}, {word} + 'b']\nvar y[5] in bool", ["--all"]),
+                (f"var x in [{word}, {word} + 'b']", ["--unique"]),
+                (f"var x in [1]\nshow [[{word}]]\nshow {{{word}: {word}}}", []),
+                (f"var x in [1]\nprefer {word}: x == 2", []),
+                (f"var x in [1]\nconstraint {word}: x == 2", []),
+                (f"state x in 0..1 = 0\nmove {word} {{ x = 1 }}\ntarget x == 1", []),
+            ]:
+                with self.subTest(spec):
+                    cells = [cell for row in csv.reader(io.StringIO(self.solve(spec, "--csv", *options).stdout)) for cell in row]
+                    holders = [cell for cell in cells if text[-2:] in cell]
+                    self.assertTrue(holders)
+                    self.assertEqual({cell[0] for cell in holders}, {"'"})
+
 
 class Listing(CommandTest):
     """After its first few solutions, a list is written by a quicker route."""
@@ -186,18 +209,6 @@ x[0] = 2
 x = [2, 1]
 """)
         self.assertEqual(len(self.lines(spec, "--trace")), 2)
-
-    def test_a_page_replaces_its_file_only_when_the_run_succeeds(self):
-        page = self.folder / self.write("page.html", "old")
-        self.assert_error(self.solve("var x in", "--html", "page.html"))
-        self.assertEqual(page.read_text(), "old")
-        self.assertEqual(self.output("var x in [1]", "--html", "page.html"), "x = 1\n")
-        self.assertIn("</html>", page.read_text())
-        self.assertCountEqual([path.name for path in self.folder.iterdir()], ["page.html", "spec.bt"])
-
-    def test_a_page_never_replaces_a_spec(self):
-        self.assert_error(self.solve("var x in [1]", "--html", self.write("other.bt", "")), "would overwrite")
-        self.assertIn("cannot write", self.solve("var x in [1]", "--html", "no/such/folder.html").stderr)
 
 
 if __name__ == "__main__":

@@ -51,12 +51,17 @@ class Options(CommandTest):
             (["-D", "n"], "NAME=VALUE"),
             (["-D", "size=3"], "size"),
             (["--seed"], "--seed"),
+            (["-j", "1", "-j", "2"], "--threads can be given only once"),
+            (["--html", "--json"], "--html takes the name of a file"),
             (["other.bt"], "only one spec"),
         ]:
             with self.subTest(options):
                 self.assert_error(self.solve(QUEENS, *options), "error:", mention)
         self.assert_error(self.btlang(), "no spec")
         self.assert_error(self.btlang("gone.bt"), "cannot read gone.bt")
+
+    def test_an_empty_spec_gets_a_warning(self):
+        self.assertEqual(self.solve("\n").stderr, "spec.bt: warning: this file is empty\n")
 
     def test_an_error_shows_its_line(self):
         self.assert_error(self.solve("var x in 1..3\nconstraint y > 1\n"), "spec.bt:2:12: error:", "constraint y > 1", "^")

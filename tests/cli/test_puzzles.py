@@ -24,6 +24,11 @@ class Each(CommandTest):
         self.assertEqual(unsolved, {"line": 2, "status": "unsatisfiable", "count": "0"})
         self.assertEqual((damaged["line"], damaged["status"]), (3, "error"))
 
+    def test_json_gives_each_optimum(self):
+        spec = 'var x[2] in 1..3\ngiven x = ".."\ngoal maximize x[0] + x[1] / 2\n'
+        self.assertEqual([line["objective"] for line in self.lines(spec, "--each", "-", stdin="1.\n.2\n")], [2.5, 4])
+        self.assertNotIn("objective", self.lines(spec, "--each", "-", "--one", stdin="1.\n")[0])
+
     def test_long_values_are_spaced(self):
         spec = 'var x[3] in 9..11\ngiven x = ". . ."\nconstraint alldifferent(x)\n'
         self.assertEqual(self.output(spec, "--each", "-", stdin="10 . 9\n"), "10 11 9\n")
