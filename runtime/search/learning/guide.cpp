@@ -30,9 +30,14 @@ Guide::Guide(TrailStore& store, const Structure& structure, std::uint64_t seed)
                  {{}, Pick::InOrder, Try::Min}};
   for (std::size_t index = 0; index < problem.variables.size(); ++index) {
     const ProblemVariable& variable = problem.variables[index];
-    const bool chosen = index < problem.model->variables.size() && variable.role == Role::Decision;
+    const bool stated = index < problem.model->variables.size();
+    const bool chosen = stated && variable.role == Role::Decision;
     const bool narrow = variable.value_count != 0 || variable.domain.size() <= kMaskBits;
-    own_phases_[structure.is_time[index] ? 1 : chosen && narrow ? 0 : 2].items.push_back({Var::at(index)});
+    // A time that compiling added follows from the others, and trying its values in turn could take for ever.
+    own_phases_[stated && structure.is_time[index] ? 1
+                : chosen && narrow                 ? 0
+                                                   : 2]
+        .items.push_back({Var::at(index)});
   }
   stated_.phases = problem.phases;
   own_.phases = own_phases_;

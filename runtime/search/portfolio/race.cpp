@@ -155,12 +155,16 @@ void Race::take_turn(Runner& runner, Work length) {
   }
   const auto lock = guard();
   work_.store(work_ + (search.work() - before) + 1, std::memory_order_relaxed);
-  (runner.index == 0 ? plain_statistics_ : learner_statistics_[runner.index - 1]) = search.statistics();
-  if (over_) return;
-  if (runner.index <= 1)
-    (runner.index == 0 ? plain_effort_ : learning_effort_) = {search.work(), search.statistics().failures};
-  if (runner.index == 0) share_done_ = search.share_done();
-  if (work_ >= next_report_) report();
+  const Statistics statistics = search.statistics();
+  if (runner.index == 0) {
+    plain_statistics_ = statistics;
+    plain_effort_ = {search.work(), statistics.failures};
+    share_done_ = search.share_done();
+  } else {
+    learner_statistics_[runner.index - 1] = statistics;
+  }
+  if (runner.index == 1) learning_effort_ = {search.work(), statistics.failures};
+  if (!over_ && work_ >= next_report_) report();
 }
 
 void Race::obey(Referee::Call call, Runner& runner) {
