@@ -1,6 +1,7 @@
 // The language's front door: source and data to a Model, and solutions back to the spec's own values.
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -35,7 +36,11 @@ struct Inputs {
   std::vector<DataSet> data;
   const StopFlag* stop = nullptr;  // Must outlive the Spec.
   // Called a few times a second during a slow build, with the line that is being run.
+  // A step that cannot be interrupted is reported once it ends, as often as it was due.
   std::function<void(const Place&)> progress;
+  // Kept pointing at the top-level statement being run, and null when there is none. A signal handler on the
+  // building thread may read it.
+  std::atomic<const Span*>* running = nullptr;
 };
 
 // A spec with an objective states Optimise. One with no goal and no wishes states One.

@@ -23,6 +23,11 @@ Place place_in(std::string_view file, std::string_view text, std::size_t begin, 
           .width = static_cast<std::uint32_t>(std::max<std::size_t>(width, 1))};
 }
 
+std::uint32_t Span::line() const {
+  return static_cast<std::uint32_t>(
+      std::ranges::count(std::string_view(source->text).substr(0, begin), '\n') + 1);
+}
+
 std::string to_text(const Place& place) {
   if (place.line == 0) return place.file;
   if (place.column == 0) return fmt::format("{}:{}", place.file, place.line);

@@ -37,6 +37,8 @@ struct Span {
   [[nodiscard]] std::string_view text() const {
     return std::string_view(source->text).substr(begin, end - begin);
   }
+  // From 1. Safe in a signal handler.
+  [[nodiscard]] std::uint32_t line() const;
   [[nodiscard]] Place place() const { return place_in(source->name, source->text, begin, end); }
 };
 

@@ -33,14 +33,29 @@ std::vector<Value> VarArray::keys_of(std::size_t cell) const {
 }
 
 std::string VarArray::cell_name(std::size_t cell) const {
-  std::string text = name;
-  std::vector<Value> keys = keys_of(cell);
-  if (keys.size() == 1 && keys[0].is(Kind::List) && keys[0].size() > 1) keys = items_of(keys[0]);
-  for (const Value& key : keys) {
-    text += text.size() == name.size() ? "[" : ", ";
+  std::string text;
+  append_cell_name(text, cell);
+  return text;
+}
+
+void VarArray::append_cell_name(std::string& text, std::size_t cell) const {
+  text += name;
+  std::string_view separator = "[";
+  const auto append = [&](const Value& key) {
+    text += std::exchange(separator, ", ");
     append_brief(text, key);
+  };
+  for (std::size_t axis = 0; axis < axes.size(); ++axis) {
+    std::size_t stride = 1;
+    for (const Axis& inner : std::span(axes).subspan(axis + 1)) stride *= inner.keys.size();
+    const Value key = axes[axis].keys.at(cell / stride % axes[axis].keys.size());
+    if (axes.size() == 1 && key.is(Kind::List) && key.size() > 1) {
+      for (const Value part : key) append(part);
+    } else {
+      append(key);
+    }
   }
-  return axes.empty() ? text : text + "]";
+  if (!axes.empty()) text += ']';
 }
 
 Value VarArray::nest(const std::function<Value(std::size_t)>& value_of) const {

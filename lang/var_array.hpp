@@ -30,6 +30,7 @@ struct VarArray {
   [[nodiscard]] std::vector<Value> keys_of(std::size_t cell) const;
   // Such as `shift["ann", 3]`.
   [[nodiscard]] std::string cell_name(std::size_t cell) const;
+  void append_cell_name(std::string& text, std::size_t cell) const;
   // Nested lists and maps of the array's shape.
   [[nodiscard]] Value nest(const std::function<Value(std::size_t cell)>& value_of) const;
   // The array in a solution, which has a code for each of the Model's variables.

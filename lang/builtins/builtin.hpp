@@ -19,6 +19,9 @@ struct Arguments {
   std::span<const Value> values;  // Without the optional ones that were left out.
   // If the first is a comprehension with a filter on variables: the condition under which each item is in it.
   std::span<const Value> filters;
+  Int folded = 0;  // The total of the items that were left out of it: see Builtin::folds.
+  // Only a loop sees the result, and reads each item once and in order. So they need not be made beforehand.
+  bool for_loop = false;
 
   const Value& operator[](std::size_t position) const { return values[position]; }
   [[nodiscard]] std::size_t size() const { return values.size(); }
@@ -31,8 +34,10 @@ struct Builtin {
     Plain,
     Packed,        // Two or more arguments are passed as one list.
     AlwaysPacked,  // So is a single one.
-    Filtered,      // Its first argument may have a filter on variables.
-    UntilFalse,    // The same, and a comprehension ends at a constant false.
+    // From here on, the first argument may have a filter on variables.
+    Sum,
+    Count,
+    UntilFalse,  // A comprehension ends at a constant false.
     UntilTrue,
   };
 
@@ -41,7 +46,15 @@ struct Builtin {
   Value (*run)(const Arguments&);
   Style style = Style::Plain;
 
-  [[nodiscard]] bool takes_filters() const { return style >= Style::Filtered; }
+  [[nodiscard]] bool takes_filters() const { return style >= Style::Sum; }
+  // Whether the item is a constant that need not be kept, beyond what it adds to `total`.
+  static bool folds(Style style, const Value& item, Int& total) {
+    if (style == Style::Sum ? !item.is_integer() : !item.is(Kind::Bool)) return false;
+    if (style >= Style::UntilFalse) return item.as_bool() == (style == Style::UntilFalse);
+    const bool fits = magnitude(Wide{total} + item.as_integer()) <= kMaxMagnitude;
+    if (fits) total += item.as_integer();
+    return fits;
+  }
   [[nodiscard]] bool is_decided_by(const Value& item) const {
     return item.is(Kind::Bool) && style == (item.as_bool() ? Style::UntilTrue : Style::UntilFalse);
   }

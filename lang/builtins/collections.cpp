@@ -14,9 +14,11 @@
 namespace btlang {
 namespace {
 
+// A function's result. The items are asked for in order, perhaps once the arguments are gone.
 template <class Item>
-Value tabulate(const Arguments& arguments, Wide size, const Item& item) {
+Value tabulate(const Arguments& arguments, Wide size, Item item) {
   check_item_count(size);
+  if (arguments.for_loop) return Value::generated(static_cast<std::size_t>(size), std::move(item));
   std::vector<Value> items;
   items.reserve(static_cast<std::size_t>(size));
   for (std::size_t at = 0; at < size; ++at) {
@@ -24,6 +26,31 @@ Value tabulate(const Arguments& arguments, Wide size, const Item& item) {
     items.push_back(item(at));
   }
   return Value::list(std::move(items));
+}
+
+template <class Item>
+Value tuple_of(std::size_t size, const Item& item) {
+  if (size == 2) return Value::pair(item(0), item(1));
+  std::vector<Value> items;
+  items.reserve(size);
+  for (std::size_t at = 0; at < size; ++at) items.push_back(item(at));
+  return Value::list(std::move(items));
+}
+
+// Throws before any memory is spent on too many.
+void count_leaves(const Value& value, std::size_t& count) {
+  check_item_count(Wide{count} + value.size());
+  if (value.as_range()) {
+    count += value.size();
+    return;
+  }
+  for (const Value item : value) {
+    if (item.is_collection()) {
+      count_leaves(item, count);
+    } else {
+      ++count;
+    }
+  }
 }
 
 std::size_t need_count(const Value& value, std::string_view role) {
@@ -40,7 +67,7 @@ Value items(const Arguments& arguments) {
   const Value& collection = need_collection(arguments[0]);
   const Value keys = collection.keys();
   return tabulate(arguments, keys.size(),
-                  [&](std::size_t at) { return Value::pair(keys.at(at), collection.at(at)); });
+                  [=](std::size_t at) { return Value::pair(keys.at(at), collection.at(at)); });
 }
 
 Value enumerate(const Arguments& arguments) {
@@ -49,8 +76,12 @@ Value enumerate(const Arguments& arguments) {
 }
 
 Value flat(const Arguments& arguments) {
+  const Value nested = need_collection(arguments[0]).values();
+  std::size_t count = 0;
+  count_leaves(nested, count);
   std::vector<Value> leaves;
-  append_leaves(need_collection(arguments[0]).values(), leaves);
+  leaves.reserve(count);
+  append_leaves(nested, leaves);
   return Value::list(std::move(leaves));
 }
 
@@ -65,9 +96,8 @@ Value zip(const Arguments& arguments) {
   if (sides.empty()) return Value::list({});
   const auto keyed = std::ranges::find(sides, Kind::Map, &Value::kind);
   for (const Value& side : sides) need_aligned(keyed == sides.end() ? sides[0] : *keyed, side);
-  return tabulate(arguments, sides[0].size(), [&](std::size_t at) {
-    if (sides.size() == 2) return Value::pair(sides[0].at(at), sides[1].at(at));
-    return tabulate(arguments, sides.size(), [&](std::size_t side) { return sides[side].at(at); });
+  return tabulate(arguments, sides[0].size(), [sides](std::size_t at) {
+    return tuple_of(sides.size(), [&](std::size_t side) { return sides[side].at(at); });
   });
 }
 
@@ -81,13 +111,8 @@ Value range(const Arguments& arguments) {
 
 Value reversed(const Arguments& arguments) {
   const std::size_t size = need_collection(arguments[0]).size();
-  return tabulate(arguments, size, [&](std::size_t at) { return arguments[0].at(size - 1 - at); });
-}
-
-Value group_at(const Arguments& arguments, std::span<const std::size_t> positions) {
-  if (positions.size() == 2) return Value::pair(arguments[0].at(positions[0]), arguments[0].at(positions[1]));
-  return tabulate(arguments, positions.size(),
-                  [&](std::size_t at) { return arguments[0].at(positions[at]); });
+  return tabulate(arguments, size,
+                  [size, all = arguments[0]](std::size_t at) { return all.at(size - 1 - at); });
 }
 
 Value windows(const Arguments& arguments) {
@@ -96,10 +121,8 @@ Value windows(const Arguments& arguments) {
   if (width == 0) throw Error("the size of a window must be 1 or more");
   if (width > size) return Value::list({});
   check_item_count(Wide{size - width + 1} * width);
-  std::vector<std::size_t> positions(width);
-  return tabulate(arguments, size - width + 1, [&](std::size_t start) {
-    std::iota(positions.begin(), positions.end(), start);
-    return group_at(arguments, positions);
+  return tabulate(arguments, size - width + 1, [width, all = arguments[0]](std::size_t start) {
+    return tuple_of(width, [&](std::size_t at) { return all.at(start + at); });
   });
 }
 
@@ -114,14 +137,14 @@ Value combinations_of(const Arguments& arguments, std::size_t chosen) {
   }
   std::vector<std::size_t> positions(chosen);
   std::iota(positions.begin(), positions.end(), 0);
-  return tabulate(arguments, count, [&](std::size_t made) {
+  return tabulate(arguments, count, [=, all = arguments[0]](std::size_t made) mutable {
     if (made > 0) {
       std::size_t moved = chosen - 1;
       while (positions[moved] == size - chosen + moved) --moved;
       std::iota(positions.begin() + static_cast<std::ptrdiff_t>(moved), positions.end(),
                 positions[moved] + 1);
     }
-    return group_at(arguments, positions);
+    return tuple_of(chosen, [&](std::size_t at) { return all.at(positions[at]); });
   });
 }
 
@@ -129,7 +152,7 @@ Value sorted(const Arguments& arguments) {
   std::vector<Value> all = items_of(need_collection(need_constant(arguments[0], "what is sorted")));
   std::ranges::stable_sort(all, [&](const Value& left, const Value& right) {
     arguments.interpreter.poll();
-    return arguments.algebra.compare(Operator::Less, left, right).as_bool();
+    return arguments.algebra.precedes(left, right);
   });
   return Value::list(std::move(all));
 }
@@ -141,7 +164,7 @@ Value distinct(const Arguments& arguments) {
     arguments.interpreter.poll();
     seen.add(item);
   }
-  return seen.list();
+  return std::move(seen).list();
 }
 
 // For a map, the key.

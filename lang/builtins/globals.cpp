@@ -4,7 +4,6 @@
 #include "lang/builtins/builtin.hpp"
 #include "lang/eval/checks.hpp"
 #include "lang/eval/interpreter.hpp"
-#include "lang/eval/key_position.hpp"
 #include "lang/value/distinct_values.hpp"
 #include "lang/value/nesting.hpp"
 
@@ -14,7 +13,8 @@ namespace {
 // The operands of one global constraint, as they are gathered.
 class Operands {
  public:
-  explicit Operands(const Arguments& arguments) : algebra_(&arguments.algebra) {}
+  explicit Operands(const Arguments& arguments)
+      : algebra_(&arguments.algebra), key_finder_(&arguments.interpreter.selector().key_finder()) {}
 
   // Adds values in one coding, which it gives.
   Coding add_column(std::span<const Value> values) {
@@ -32,8 +32,7 @@ class Operands {
 
   void add_positions(const Value& values, const Value& keyed) {
     const Value keys = need_collection(keyed).keys();
-    for (const Value value : need_flat(values))
-      terms_.push_back(key_position(*algebra_, keys, value, traits_));
+    for (const Value value : need_flat(values)) terms_.push_back(key_finder_->position(keys, value, traits_));
   }
 
   void add_condition(const Value& value) { terms_.push_back(algebra_->two_way_condition(value, traits_)); }
@@ -45,6 +44,7 @@ class Operands {
 
  private:
   Algebra* algebra_;
+  KeyFinder* key_finder_;
   std::vector<Term> terms_;
   Traits traits_;
 };
@@ -97,7 +97,7 @@ Value regular(const Arguments& arguments) {
   if (!need_constant(arguments[3], "`accepting`").is(Kind::List))
     throw_wrong_kind("a list of accepting states", arguments[3]);
   std::vector<Int> numbers{arguments.algebra.builder().constants(ConstantTable(std::move(rows))).id, start};
-  for (Int position = 0; const Value name : states.list()) {
+  for (Int position = 0; const Value name : std::move(states).list()) {
     if (arguments[3].position_of(name)) numbers.push_back(position);
     ++position;
   }

@@ -55,6 +55,44 @@ std::size_t position_in(const Value& collection, const Value& key) {
   return *position;
 }
 
+Value cells(const Arguments& arguments) {
+  const Value& grid = need_collection(arguments[0]);
+  check_item_count(grid.size());
+  Wide count = 0;
+  for (const Value row : grid) check_item_count(count += need_collection(row).size());
+  std::vector<Value> found;
+  found.reserve(static_cast<std::size_t>(count));
+  for (std::size_t at = 0; const Value row : grid.keys()) {
+    for (const Value column : grid.at(at++).keys()) found.push_back(Value::pair(row, column));
+  }
+  return Value::list(std::move(found));
+}
+
+// Row by row. In a ragged grid, a row that is too short has none.
+Value neighbors(const Arguments& arguments) {
+  const Value& grid = arguments[0];
+  const std::size_t row = position_in(grid, need_constant(arguments[1], "a row"));
+  const std::size_t column = position_in(grid.at(row), need_constant(arguments[2], "a column"));
+  Traits traits;
+  const bool diagonal =
+      arguments.size() == 4 &&
+      arguments.algebra.condition(need_constant(arguments[3], "`diagonal`"), traits) == Terms::kTrue;
+  const Value rows = grid.keys();
+  const Value columns = grid.at(row).keys();
+  std::vector<Value> found;
+  found.reserve(diagonal ? 8 : 4);
+  for (std::size_t r = row - std::min<std::size_t>(row, 1); r < std::min(row + 2, rows.size()); ++r) {
+    const Value keys_there = need_collection(grid.at(r)).keys();
+    for (std::size_t c = column - std::min<std::size_t>(column, 1); c < std::min(column + 2, columns.size());
+         ++c) {
+      const bool touches = diagonal ? r != row || c != column : (r != row) != (c != column);
+      if (touches && keys_there.position_of(columns.at(c)))
+        found.push_back(Value::pair(rows.at(r), columns.at(c)));
+    }
+  }
+  return Value::list(std::move(found));
+}
+
 Value painted_row(const Value& row, std::span<const std::size_t> columns, const Value& mark) {
   const std::string mark_text = row.is(Kind::String) ? to_text(need_constant(mark, "a mark on text")) : "";
   if (mark_text.size() == 1 && row.size() == row.as_string().size()) {
@@ -62,11 +100,11 @@ Value painted_row(const Value& row, std::span<const std::size_t> columns, const 
     for (const std::size_t column : columns) text[column] = mark_text[0];
     return Value::owning_string(std::move(text));
   }
-  std::vector<Value> cells = items_of(row);
-  for (const std::size_t column : columns) cells[column] = mark;
-  if (!row.is(Kind::String)) return shaped_like(row, std::move(cells));
+  std::vector<Value> items = items_of(row);
+  for (const std::size_t column : columns) items[column] = mark;
+  if (!row.is(Kind::String)) return shaped_like(row, std::move(items));
   std::string text;
-  for (const Value& cell : cells) text += to_text(cell);
+  for (const Value& item : items) append_text(text, item);
   return Value::string(text);
 }
 
@@ -86,6 +124,8 @@ Value paint(const Arguments& arguments) {
 }
 
 constexpr auto kBuiltins = std::to_array<Builtin>({
+    {"cells", {"grid"}, cells},
+    {"neighbors", {"grid", "r", "c", "diagonal?"}, neighbors},
     {"grid_edges", {"grid"}, grid_edges},
     {"paint", {"grid", "cells", "mark"}, paint},
     {"_column_keys", {"grid"}, [](const Arguments& in) { return column_keys(in[0]); }},

@@ -7,26 +7,40 @@
 namespace btlang {
 namespace {
 
-// Everything inside the first argument. `filtered` gives what a leaf counts as under a filter on variables.
+using Style = Builtin::Style;
+
+// Everything inside a first argument, but for the constants that fold into a total.
+struct Leaves {
+  std::vector<Value> kept;
+  Int total = 0;
+};
+
+// `filtered` gives what a leaf counts as under a filter on variables.
 template <class Filtered>
-std::vector<Value> leaves_of(const Arguments& arguments, const Filtered& filtered) {
+Leaves leaves_of(const Arguments& arguments, Style style, const Filtered& filtered) {
   const Value& items = need_collection(arguments[0]);
   check_item_count(items.size());
-  std::vector<Value> leaves;
-  leaves.reserve(items.size());
-  for (std::size_t at = 0; at < items.size(); ++at) {
-    arguments.interpreter.poll();
-    const std::size_t first = leaves.size();
-    append_leaves(items.at(at), leaves);
-    if (arguments.filters.empty() || arguments.filters[at].is_constant()) continue;
-    for (Value& leaf : std::span(leaves).subspan(first)) leaf = filtered(arguments.filters[at], leaf);
+  Leaves leaves{.total = arguments.folded};
+  if (!items.is_constant()) leaves.kept.reserve(items.size());
+  for (std::size_t at = 0, seen = 0; at < items.size(); ++at) {
+    const bool is_filtered = !arguments.filters.empty() && !arguments.filters[at].is_constant();
+    for_each_leaf(items.at(at), [&](const Value& leaf) {
+      arguments.interpreter.poll();
+      check_item_count(++seen);
+      if (is_filtered) {
+        leaves.kept.push_back(filtered(arguments.filters[at], leaf));
+      } else if (!Builtin::folds(style, leaf, leaves.total)) {
+        leaves.kept.push_back(leaf);
+      }
+    });
   }
   return leaves;
 }
 
-std::vector<Value> conditions_of(const Arguments& arguments, Operator with_filter) {
-  return leaves_of(arguments, [&](const Value& filter, const Value& leaf) {
-    return arguments.algebra.connect(with_filter, filter, leaf);
+Leaves conditions_of(const Arguments& arguments, Style style) {
+  return leaves_of(arguments, style, [&](const Value& filter, const Value& leaf) {
+    return arguments.algebra.connect(style == Style::UntilFalse ? Operator::Implies : Operator::And, filter,
+                                     leaf);
   });
 }
 
@@ -42,9 +56,10 @@ Value number_if(Algebra& algebra, const Value& filter, const Value& value) {
 }
 
 Value sum(const Arguments& arguments) {
-  return arguments.algebra.sum(leaves_of(arguments, [&](const Value& filter, const Value& leaf) {
+  const Leaves leaves = leaves_of(arguments, Style::Sum, [&](const Value& filter, const Value& leaf) {
     return number_if(arguments.algebra, filter, leaf);
-  }));
+  });
+  return arguments.algebra.sum(leaves.kept, leaves.total);
 }
 
 Value product(const Arguments& arguments) {
@@ -77,11 +92,11 @@ Value count_matches(const Arguments& arguments) {
 
 Value count(const Arguments& arguments) {
   if (arguments.size() == 2) return count_matches(arguments);
-  std::vector<Value> conditions = conditions_of(arguments, Operator::And);
-  for (Value& condition : conditions) {
+  Leaves conditions = conditions_of(arguments, Style::Count);
+  for (Value& condition : conditions.kept) {
     if (!has_type(condition, Coding::Type::Bool)) condition = arguments.algebra.all_of({&condition, 1});
   }
-  return arguments.algebra.sum(conditions);
+  return arguments.algebra.sum(conditions.kept, conditions.total);
 }
 
 Value extreme(const Arguments& arguments, bool largest) {
@@ -110,18 +125,16 @@ Value domain(const Arguments& arguments) {
                           [coding, range](std::size_t at) { return coding.decode(range.at(at)); });
 }
 
-using Style = Builtin::Style;
-
 constexpr auto kBuiltins = std::to_array<Builtin>({
-    {"sum", {"xs"}, sum, Style::Filtered},
-    {"count", {"xs", "value?"}, count, Style::Filtered},
+    {"sum", {"xs"}, sum, Style::Sum},
+    {"count", {"xs", "value?"}, count, Style::Count},
     {"all",
      {"xs"},
-     [](const Arguments& in) { return in.algebra.all_of(conditions_of(in, Operator::Implies)); },
+     [](const Arguments& in) { return in.algebra.all_of(conditions_of(in, Style::UntilFalse).kept); },
      Style::UntilFalse},
     {"any",
      {"xs"},
-     [](const Arguments& in) { return in.algebra.any_of(conditions_of(in, Operator::And)); },
+     [](const Arguments& in) { return in.algebra.any_of(conditions_of(in, Style::UntilTrue).kept); },
      Style::UntilTrue},
     {"abs", {"x"}, [](const Arguments& in) { return in.algebra.absolute(in[0]); }},
     {"min", {"xs"}, [](const Arguments& in) { return extreme(in, false); }, Style::Packed},

@@ -55,7 +55,8 @@ Value join(const Arguments& arguments) {
   check_item_count(parts.size());
   std::string text;
   for (std::size_t at = 0; at < parts.size(); ++at) {
-    text.append(at > 0 ? separator : "").append(to_text(parts.at(at)));
+    if (at > 0) text += separator;
+    append_text(text, parts.at(at));
     check_text_size(text.size());
   }
   return Value::string(text);

@@ -1,12 +1,13 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
-#include <unordered_map>
 #include <vector>
 
 #include "lang/eval/alphabets.hpp"
+#include "lang/eval/identity_cache.hpp"
 #include "lang/syntax/ast.hpp"
 #include "lang/value/value.hpp"
 #include "runtime/model/term_builder.hpp"
@@ -75,7 +76,8 @@ class Algebra {
   Value apply(Operator op, const Value& left, const Value& right);
   Value negative(const Value& value);
   Value absolute(const Value& value);
-  Value sum(std::span<const Value> values);
+  Value sum(std::span<const Value> values, Int offset = 0);
+  Value difference(std::span<const Value> added, std::span<const Value> subtracted);
   Value extreme(std::span<const Value> values, bool largest);
 
   // logic.cpp
@@ -92,6 +94,8 @@ class Algebra {
 
   // comparison.cpp and membership.cpp
   Value compare(Operator op, const Value& left, const Value& right);
+  // Of two constants, which must have an order.
+  bool precedes(const Value& left, const Value& right);
   Term equal(const Value& left, const Value& right, Traits& traits);
   Term member(const Value& item, const Value& collection, Traits& traits);
   // Whether the item is an integer from `first` to `last`.
@@ -103,11 +107,15 @@ class Algebra {
     Term at_most;
   };
 
-  // A table of the Model, made from these rows for columns in these codings.
-  struct KnownTable {
-    Value rows;  // Held, so that no other takes their identity.
-    std::vector<Coding> codings;
-    TableId table;
+  struct ListOrder {
+    std::vector<Order> open;  // Of the items that variables decide.
+    Order rest;               // What holds if all those are equal.
+  };
+
+  // The rows of a table, grouped by what they hold in some of its columns.
+  struct RowGroups {
+    Value keys;
+    std::vector<Value> rows;
   };
 
   // These build a sum in addends_, over one denominator.
@@ -130,17 +138,23 @@ class Algebra {
   Term equal_collections(const Value& left, const Value& right, Traits& traits);
   Term less(const Value& left, const Value& right, bool strict, Traits& traits);
   Order order(const Value& left, const Value& right, Traits& traits);
+  ListOrder order_of_items(const Value& left, const Value& right, Traits& traits);
+  Term chain(std::span<const Order> items, Term if_all_equal);
   Term is_multiple(Term term, Int factor);
   Term in_range(const Value& item, IntRange range, Traits& traits);
   Term in_text(const Value& item, const Value& text, Traits& traits);
   std::vector<Int> table_cells(std::span<const Value> items, const Value& rows, Traits& traits);
+  Value rows_that_agree(std::span<const Value> items, const Value& rows, Traits& traits);
   Term in_table(const Value& tuple, const Value& rows, Traits& traits);
 
   TermBuilder builder_;
   Alphabets* alphabets_;
   ForeignString on_foreign_string_;
   Term first_global_{UINT32_MAX};
-  std::unordered_multimap<const void*, KnownTable> known_tables_;
+  IdentityCache<std::vector<Coding>, TableId> tables_;
+  IdentityCache<std::vector<std::size_t>, RowGroups> row_groups_;
+  IdentityCache<Coding, Domain> sets_;
+  std::map<std::pair<const Alphabet*, const Alphabet*>, std::optional<TableId>> recodings_;
   std::vector<Addend> addends_;
   Wide offset_ = 0;
   Int denominator_ = 1;

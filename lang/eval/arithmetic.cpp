@@ -55,13 +55,19 @@ Value repeated(const Value& sequence, const Value& count) {
   const Int times = sequence.size() == 0 ? 0 : std::max<Int>(need_integer(count, "a number of repeats"), 0);
   if (sequence.is(Kind::String)) {
     check_text_size(Wide{times} * sequence.as_string().size());
+    const std::size_t size = static_cast<std::size_t>(times) * sequence.as_string().size();
     std::string text;
-    for (Int done = 0; done < times; ++done) text += sequence.as_string();
-    return Value::string(text);
+    text.reserve(size);
+    text = sequence.as_string().substr(0, size);
+    while (text.size() < size) text.append(text, 0, size - text.size());
+    return Value::owning_string(std::move(text));
   }
   check_item_count(Wide{times} * sequence.size());
-  std::vector<Value> items(static_cast<std::size_t>(times) * sequence.size());
-  for (std::size_t at = 0; at < items.size(); ++at) items[at] = sequence.at(at % sequence.size());
+  std::vector<Value> items;
+  items.reserve(static_cast<std::size_t>(times) * sequence.size());
+  for (Int done = 0; done < times; ++done) {
+    for (Value item : sequence) items.push_back(std::move(item));
+  }
   return Value::list(std::move(items));
 }
 
@@ -125,9 +131,18 @@ Value Algebra::finish_sum(const Traits& traits) {
   return make_number({builder_.sum(addends_, checked(offset_)), denominator_}, traits);
 }
 
-Value Algebra::sum(std::span<const Value> values) {
+Value Algebra::difference(std::span<const Value> added, std::span<const Value> subtracted) {
   Traits traits;
   start_sum();
+  for (const Value& value : added) add_to_sum(1, value, traits);
+  for (const Value& value : subtracted) add_to_sum(-1, value, traits);
+  return finish_sum(traits);
+}
+
+Value Algebra::sum(std::span<const Value> values, Int offset) {
+  Traits traits;
+  start_sum();
+  offset_ = offset;
   for (const Value& value : values) add_to_sum(1, value, traits);
   return finish_sum(traits);
 }
@@ -206,7 +221,7 @@ Value Algebra::extreme(std::span<const Value> values, bool largest) {
     const Value* best = values.data();
     for (const Value& value : values) {
       if (value.stray_cause() != nullptr) throw_not_a_number(value);
-      if (compare(largest ? Operator::Greater : Operator::Less, value, *best).as_bool()) best = &value;
+      if (largest ? precedes(*best, value) : precedes(value, *best)) best = &value;
     }
     return *best;
   }

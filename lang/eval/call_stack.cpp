@@ -10,6 +10,8 @@
 namespace btlang {
 namespace {
 
+using namespace std::string_view_literals;
+
 // Of a deep recursion, a trace shows this many frames at each end.
 constexpr std::size_t kTracedFrames = 3;
 
@@ -52,15 +54,17 @@ void CallStack::append_bindings(std::string& text, const Node& targets, std::siz
                                 const SymbolNamer& namer) const {
   for (const Node& target : targets.children) append_bindings(text, target, base, namer);
   if (!targets.is(Syntax::Name) || targets.name() == "_") return;
-  if (!text.empty()) text += ", ";
-  text.append(targets.name()).append(" = ");
+  // Byte by byte, which for so few is quicker than a call.
+  for (const std::string_view piece : {text.empty() ? ""sv : ", "sv, targets.name(), " = "sv}) {
+    for (const char byte : piece) text += byte;
+  }
   append_brief(text, locals_[base + targets.slot], namer);
 }
 
 void CallStack::append_loop_values(std::string& text, std::size_t frame, const SymbolNamer& namer) const {
   const std::size_t end = frame + 1 < frames_.size() ? frames_[frame + 1].first_loop : loops_.size();
   for (std::size_t loop = frames_[frame].first_loop; loop < end; ++loop) {
-    append_bindings(text, *loops_[loop], frames_[frame].base, namer);
+    append_bindings(text, *loops_[loop].targets, frames_[frame].base, namer);
   }
 }
 

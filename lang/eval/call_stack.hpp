@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -22,12 +23,18 @@ class CallStack {
     bool declares_aux = false;
   };
 
+  struct Loop {
+    const Node* targets;
+    std::size_t passes;
+  };
+
   // Drops every call, and makes a top-level frame. Measures the C++ stack from the caller.
   void reset(std::size_t frame_size);
 
   Value& local(std::uint32_t slot) { return locals_[base_ + slot]; }
   Frame& top() { return frames_.back(); }
   [[nodiscard]] const Frame& top() const { return frames_.back(); }
+  [[nodiscard]] std::span<const Frame> calls() const { return std::span(frames_).subspan(1); }
   [[nodiscard]] bool in_call() const { return frames_.size() > 1; }
   [[nodiscard]] bool in_library() const { return in_call() && top().function->in_library; }
 
@@ -37,8 +44,9 @@ class CallStack {
   void leave();
 
   // While a loop's targets hold their values.
-  void enter_loop(const Node& targets) { loops_.push_back(&targets); }
+  void enter_loop(const Node& targets, std::size_t passes) { loops_.push_back({&targets, passes}); }
   void leave_loop() { loops_.pop_back(); }
+  [[nodiscard]] std::span<const Loop> loops() const { return loops_; }
 
   // The call by which the spec's own code entered the library, or else `site`.
   [[nodiscard]] const Node* outside_library(const Node* site) const;
@@ -54,7 +62,7 @@ class CallStack {
 
   std::vector<Value> locals_;
   std::vector<Frame> frames_;
-  std::vector<const Node*> loops_;
+  std::vector<Loop> loops_;
   std::size_t base_ = 0;
   std::uintptr_t stack_start_ = 0;
 };

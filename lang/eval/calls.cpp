@@ -15,7 +15,8 @@ Value Interpreter::evaluate_call(const Node& call) {
     mark(call);
     stack_.push_argument(function.is_atomic ? algebra_->without_traits(value, traits) : std::move(value));
   }
-  return algebra_->with_traits(call_def(function, call), traits);
+  return function.is_atomic ? algebra_->with_traits(call_def(function, call), traits)
+                            : call_def(function, call);
 }
 
 Value Interpreter::call_library(std::string_view name, std::span<const Value> arguments) {
@@ -23,23 +24,27 @@ Value Interpreter::call_library(std::string_view name, std::span<const Value> ar
   return call_def(*program_->library().find(name), *site_);
 }
 
-Value Interpreter::call_builtin(const Node& call) {
+Value Interpreter::call_builtin(const Node& call, bool for_loop) {
   const Builtin& builtin = *call.function->builtin;
   std::array<Value, Builtin::kMostParameters> values;
   std::vector<Value> filters;
   std::size_t count = 0;
+  Int total = 0;
   if (builtin.takes_filters() && call[1].is(Syntax::Comprehension)) {
     std::vector<Value> items;
+    const bool may_fold = call.children.size() == 2 || !call[2].present();
     run_clauses(call[1][1], Filters::Variable, [&](const Value& filter) {
+      Value value = evaluate(call[1][0]);
+      if (may_fold && filter.is_constant() && Builtin::folds(builtin.style, value, total)) return true;
       check_item_count(items.size() + 1);
-      const Value& item = items.emplace_back(evaluate(call[1][0]));
+      const Value& item = items.emplace_back(std::move(value));
       if (!filter.is_constant() || !filters.empty()) {
         filters.resize(items.size(), Value::boolean(true));
         filters.back() = filter;
       }
       return !filter.is_constant() || !builtin.is_decided_by(item);
     });
-    values[count++] = Value::list(std::move(items));
+    values[count++] = items.empty() ? Value::positions(0) : Value::list(std::move(items));
   }
   for (; count + 1 < call.children.size() && call[count + 1].present(); ++count)
     values[count] = evaluate(call[count + 1]);
@@ -47,7 +52,9 @@ Value Interpreter::call_builtin(const Node& call) {
   return builtin.run({.interpreter = *this,
                       .algebra = *algebra_,
                       .values = std::span(values).first(count),
-                      .filters = filters});
+                      .filters = filters,
+                      .folded = total,
+                      .for_loop = for_loop});
 }
 
 // The arguments are on the stack. `call` is a Call unless the interpreter itself is the caller.

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <limits>
-
 #include "lang/error.hpp"
 #include "lang/value/nesting.hpp"
 #include "lang/value/printing.hpp"
@@ -83,18 +81,6 @@ void throw_missing_key(const Value& collection, const Value& key) {
       : std::cmp_equal(key.as_integer(), collection.size()) ? "indices count from 0"
                                                             : "");
 }
-
-bool has_type(const Value& value, Coding::Type type) {
-  switch (value.kind()) {
-    case Kind::Bool: return type == Coding::Type::Bool;
-    case Kind::Number: return type == Coding::Type::Number;
-    case Kind::String: return type == Coding::Type::String;
-    case Kind::Symbol: return type == value.as_symbol().coding.type;
-    default: return false;
-  }
-}
-
-bool is_typeless(const Value& value) { return value.is(Kind::Symbol) && value.as_symbol().coding.typeless; }
 
 const Value& need_constant(const Value& value, std::string_view role) {
   for_each_symbol(value, [&](const Value& symbol) {

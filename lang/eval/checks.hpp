@@ -14,8 +14,19 @@ namespace btlang {
 [[noreturn]] void throw_incomparable(const Value& left, const Value& right);
 [[noreturn]] void throw_missing_key(const Value& collection, const Value& key);
 
-bool has_type(const Value& value, Coding::Type type);
-bool is_typeless(const Value& value);
+inline bool has_type(const Value& value, Coding::Type type) {
+  switch (value.kind()) {
+    case Kind::Bool: return type == Coding::Type::Bool;
+    case Kind::Number: return type == Coding::Type::Number;
+    case Kind::String: return type == Coding::Type::String;
+    case Kind::Symbol: return type == value.as_symbol().coding.type;
+    default: return false;
+  }
+}
+
+inline bool is_typeless(const Value& value) {
+  return value.is(Kind::Symbol) && value.as_symbol().coding.typeless;
+}
 
 // `role` completes "... must be a constant".
 const Value& need_constant(const Value& value, std::string_view role);

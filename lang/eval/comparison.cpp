@@ -15,7 +15,28 @@ bool is_number(const Value& value) {
   return value.is_numeric() || (value.is(Kind::Symbol) && !is_string(value));
 }
 
+// Nothing unless they are plain numbers, strings, or lists of those.
+std::optional<std::strong_ordering> plain_order(const Value& left, const Value& right) {
+  if (left.is_numeric() && right.is_numeric()) return left.as_number() <=> right.as_number();
+  if (left.is(Kind::String) && right.is(Kind::String) && left.stray_cause() == nullptr) {
+    return left.as_string() <=> right.as_string();
+  }
+  if (!left.is(Kind::List) || !right.is(Kind::List)) return std::nullopt;
+  const std::size_t shared = std::min(left.size(), right.size());
+  check_item_count(shared);
+  for (std::size_t at = 0; at < shared; ++at) {
+    const auto order = plain_order(left.at(at), right.at(at));
+    if (order != std::strong_ordering::equal) return order;
+  }
+  return left.size() <=> right.size();
+}
+
 }  // namespace
+
+bool Algebra::precedes(const Value& left, const Value& right) {
+  const auto order = plain_order(left, right);
+  return order ? std::is_lt(*order) : compare(Operator::Less, left, right).as_bool();
+}
 
 Value Algebra::compare(Operator op, const Value& left, const Value& right) {
   Traits traits;
@@ -96,8 +117,8 @@ Term Algebra::less(const Value& left, const Value& right, bool strict, Traits& t
   if (left.is(Kind::List) && right.is(Kind::List)) {
     absorb(left, traits);
     absorb(right, traits);
-    const Order both = order(left, right, traits);
-    return strict ? both.less : both.at_most;
+    const ListOrder lists = order_of_items(left, right, traits);
+    return chain(lists.open, strict ? lists.rest.less : lists.rest.at_most);
   }
   if (is_typeless(left) || is_typeless(right)) return equal(left, right, traits);
   if (!is_string(left) || !is_string(right)) throw_incomparable(left, right);
@@ -114,24 +135,32 @@ Algebra::Order Algebra::order(const Value& left, const Value& right, Traits& tra
   if (!left.is(Kind::List) || !right.is(Kind::List)) {
     return {less(left, right, true, traits), less(left, right, false, traits)};
   }
-  // What holds if all the items so far are equal.
-  Order rest{TermBuilder::truth(left.size() < right.size()), TermBuilder::truth(left.size() <= right.size())};
-  std::vector<Order> open;
+  const ListOrder lists = order_of_items(left, right, traits);
+  return {chain(lists.open, lists.rest.less), chain(lists.open, lists.rest.at_most)};
+}
+
+Algebra::ListOrder Algebra::order_of_items(const Value& left, const Value& right, Traits& traits) {
+  ListOrder lists{.rest = {TermBuilder::truth(left.size() < right.size()),
+                           TermBuilder::truth(left.size() <= right.size())}};
   const std::size_t shared = std::min(left.size(), right.size());
   check_item_count(shared);
   for (std::size_t at = 0; at < shared; ++at) {
     const Order item = order(left.at(at), right.at(at), traits);
     if (item.less == Terms::kTrue || item.at_most == Terms::kFalse) {
-      rest = item;
+      lists.rest = item;
       break;
     }
-    if (item.less != Terms::kFalse || item.at_most != Terms::kTrue) open.push_back(item);
+    if (item.less != Terms::kFalse || item.at_most != Terms::kTrue) lists.open.push_back(item);
   }
-  for (const Order item : std::views::reverse(open)) {
-    rest = {builder_.both(item.at_most, builder_.either(item.less, rest.less)),
-            builder_.both(item.at_most, builder_.either(item.less, rest.at_most))};
+  return lists;
+}
+
+Term Algebra::chain(std::span<const Order> items, Term if_all_equal) {
+  Term holds = if_all_equal;
+  for (const Order item : std::views::reverse(items)) {
+    holds = builder_.both(item.at_most, builder_.either(item.less, holds));
   }
-  return rest;
+  return holds;
 }
 
 }  // namespace btlang

@@ -58,7 +58,7 @@ std::vector<Value> Interpreter::domains_of(const Node& declaration, const VarArr
     for (std::size_t axis = 0; axis < axes.size(); ++axis) {
       if (!is_named(axes[axis])) continue;
       bind(axes[axis][0], keys[axis]);
-      stack_.enter_loop(axes[axis][0]);
+      stack_.enter_loop(axes[axis][0], array.axes[axis].keys.size());
     }
     domains[cell] = evaluate(declaration[2]);
     for (const Node& axis : axes) {

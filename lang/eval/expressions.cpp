@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "lang/eval/checks.hpp"
+#include "lang/eval/integers.hpp"
 #include "lang/eval/interpreter.hpp"
 #include "lang/value/distinct_values.hpp"
 #include "lang/value/formatting.hpp"
@@ -14,6 +15,8 @@ namespace {
 bool is_constantly(const Value& condition, bool truth) {
   return condition.is(Kind::Bool) && condition.as_bool() == truth;
 }
+
+bool is_slice(const Node& key) { return key.is(Syntax::Slice); }
 
 class MapBuilder {
  public:
@@ -28,7 +31,7 @@ class MapBuilder {
     }
   }
 
-  Value finish() && { return Value::map(keys_.list(), Value::list(std::move(values_))); }
+  Value finish() && { return Value::map(std::move(keys_).list(), Value::list(std::move(values_))); }
 
  private:
   static bool same(const Value& first, const Value& second) {
@@ -45,9 +48,9 @@ class MapBuilder {
 
 }  // namespace
 
-Value Interpreter::evaluate(const Node& expression) {
+Value Interpreter::evaluate_other(const Node& expression) {
   switch (expression.kind) {
-    case Syntax::Name: return value_of(expression);
+    case Syntax::Name: return global_value(expression);
     case Syntax::Format: return evaluate_format(expression);
     case Syntax::List: return evaluate_list(expression);
     case Syntax::Map:
@@ -60,13 +63,12 @@ Value Interpreter::evaluate(const Node& expression) {
     case Syntax::Logic: return evaluate_logic(expression);
     case Syntax::Conditional: return evaluate_conditional(expression);
     case Syntax::Call: return evaluate_call(expression);
-    case Syntax::Index: return evaluate_index(expression);
-    default: return expression.value;  // A Literal, or none for what is Absent.
+    case Syntax::Index: return select(evaluate(expression[0]), expression);
+    default: return {};  // It is Absent.
   }
 }
 
-const Value& Interpreter::value_of(const Node& name) {
-  if (!name.global) return stack_.local(name.slot);
+const Value& Interpreter::global_value(const Node& name) {
   const Value& value = globals_[name.slot];
   return solution_ && !value.is_constant() ? solution_->concrete(name.slot, value) : value;
 }
@@ -74,7 +76,7 @@ const Value& Interpreter::value_of(const Node& name) {
 Value Interpreter::evaluate_condition(const Node& expression) {
   Value value = evaluate(expression);
   mark(expression);
-  if (value.is(Kind::Bool)) return value;
+  if (has_type(value, Coding::Type::Bool) && !is_typeless(value)) return value;
   Traits traits;
   const Term term = algebra_->condition(value, traits);
   return algebra_->make_condition(term, traits);
@@ -90,25 +92,39 @@ Value Interpreter::evaluate_format(const Node& node) {
     const Value value = evaluate(piece[0]);
     const Value format = evaluate(piece[1]);
     mark(piece);
-    text += formatted(printable(value), format.is(Kind::None) ? "" : format.as_string());
+    if (format.is(Kind::None)) {
+      append_text(text, printable(value));
+    } else {
+      text += formatted(printable(value), format.as_string());
+    }
     check_text_size(text.size());
   }
   return Value::string(text);
 }
 
-Value Interpreter::evaluate_list(const Node& node) {
-  if (node.children.size() == 2) {
-    Value first = evaluate(node[0]);
-    return Value::pair(std::move(first), evaluate(node[1]));
-  }
+Value Interpreter::evaluate_tuple(Value first, std::span<const Node> rest) {
+  if (rest.size() == 1) return Value::pair(std::move(first), evaluate(rest[0]));
   std::vector<Value> items;
-  items.reserve(node.children.size());
-  for (const Node& item : node.children) items.push_back(evaluate(item));
-  mark(node);
+  items.reserve(rest.size() + 1);
+  items.push_back(std::move(first));
+  for (const Node& item : rest) items.push_back(evaluate(item));
   return Value::list(std::move(items));
 }
 
+Value Interpreter::evaluate_list(const Node& node) {
+  if (!node.value.is(Kind::None)) return node.value;
+  mark(node);
+  return evaluate_tuple(evaluate(node[0]), std::span(node.children).subspan(1));
+}
+
 Value Interpreter::evaluate_map(const Node& node) {
+  if (!node.value.is(Kind::None)) {
+    std::vector<Value> values;
+    values.reserve(node.value.size());
+    for (std::size_t at = 1; at < node.children.size(); at += 2) values.push_back(evaluate(node[at]));
+    mark(node);
+    return Value::map(node.value, Value::list(std::move(values)));
+  }
   MapBuilder map;
   const auto add = [&](const Node& key_node, const Node& value_node) {
     const Value key = evaluate(key_node);
@@ -118,7 +134,11 @@ Value Interpreter::evaluate_map(const Node& node) {
     return true;
   };
   if (node.is(Syntax::MapComprehension)) {
-    run_clauses(node[2], Filters::Constant, [&](const Value& /*filter*/) { return add(node[0], node[1]); });
+    std::size_t passes = 0;
+    run_clauses(node[2], Filters::Constant, [&](const Value& /*filter*/) {
+      check_passes(node, passes++);
+      return add(node[0], node[1]);
+    });
   } else {
     for (std::size_t at = 0; at < node.children.size(); at += 2) add(node[at], node[at + 1]);
   }
@@ -136,22 +156,50 @@ Value Interpreter::evaluate_prefix(const Node& node) {
 Value Interpreter::evaluate_arithmetic(const Node& node) {
   Value result = evaluate(node[0]);
   for (std::size_t at = 1; at < node.children.size(); at += 2) {
+    const Operator op = node[at].op;
+    if (result.is(Kind::Symbol) && at + 2 < node.children.size() &&
+        (op == Operator::Add || op == Operator::Subtract)) {
+      return evaluate_long_sum(std::move(result), node, at);
+    }
     const Value operand = evaluate(node[at + 1]);
+    const auto whole = result.is_integer() && operand.is_integer()
+                           ? apply_to_integers(op, result.as_integer(), operand.as_integer())
+                           : std::nullopt;
     mark(node);
-    result = algebra_->apply(node[at].op, result, operand);
+    result = whole ? Value::integer(*whole) : algebra_->apply(op, result, operand);
   }
   return result;
+}
+
+// One term for `first` and the node's operands after the operator at `next`, and none for their running
+// totals.
+Value Interpreter::evaluate_long_sum(Value first, const Node& node, std::size_t next) {
+  std::vector<Value> added;
+  std::vector<Value> subtracted;
+  added.reserve((node.children.size() / 2) + 1);
+  added.push_back(std::move(first));
+  for (std::size_t at = next; at < node.children.size(); at += 2) {
+    (node[at].op == Operator::Add ? added : subtracted).push_back(evaluate(node[at + 1]));
+  }
+  mark(node);
+  return algebra_->difference(added, subtracted);
 }
 
 Value Interpreter::evaluate_comparison(const Node& node) {
   if (node[1].op == Operator::In || node[1].op == Operator::NotIn) return evaluate_membership(node);
   Value left = evaluate(node[0]);
-  Value result;
+  Value result = Value::boolean(true);
   for (std::size_t at = 1; at < node.children.size(); at += 2) {
     Value right = evaluate(node[at + 1]);
+    if (left.is_integer() && right.is_integer() && result.is(Kind::Bool)) {
+      const bool holds = compare_integers(node[at].op, left.as_integer(), right.as_integer());
+      if (!holds || at + 2 == node.children.size()) return Value::boolean(holds);
+      left = std::move(right);
+      continue;
+    }
     mark(node);
     const Value link = algebra_->compare(node[at].op, left, right);
-    result = at == 1 ? link : algebra_->connect(Operator::And, result, link);
+    result = result.is(Kind::Bool) ? link : algebra_->connect(Operator::And, result, link);
     if (is_constantly(link, false)) break;
     left = std::move(right);
   }
@@ -163,16 +211,16 @@ Value Interpreter::evaluate_membership(const Node& node) {
   const Operator op = node[1].op;
   const Value item = evaluate(node[0]);
   const Node& collection = node[2];
-  const auto is_slice = [](const Node& key) { return key.is(Syntax::Slice); };
   const auto holds = [&](const Value& candidates) {
     mark(node);
     return algebra_->compare(op, item, candidates);
   };
   if (collection.is(Syntax::Index) && std::ranges::none_of(collection.children, is_slice)) {
     const Value options = evaluate(collection[0]);
-    const std::vector<Subscript> keys = evaluate_keys(std::span(collection.children).subspan(1));
+    std::vector<Subscript> keys;
+    evaluate_keys(std::span(collection.children).subspan(1), keys);
     mark(collection);
-    const Value found = selector_->select(options, keys, holds);
+    const Value found = selector_->select(options, std::move(keys), holds);
     return algebra_->all_of({&found, 1});
   }
   if (!collection.is(Syntax::Range)) return holds(evaluate(collection));
@@ -225,35 +273,42 @@ Value Interpreter::evaluate_conditional(const Node& node) {
   return algebra_->choose(condition, then, otherwise);
 }
 
-std::vector<Subscript> Interpreter::evaluate_keys(std::span<const Node> nodes) {
-  std::vector<Subscript> keys;
-  keys.reserve(nodes.size());
+void Interpreter::evaluate_keys(std::span<const Node> nodes, std::vector<Subscript>& keys) {
+  keys.reserve(keys.size() + nodes.size());
   for (const Node& key : nodes) {
     keys.push_back(key.is(Syntax::Slice) ? Subscript{evaluate(key[0]), evaluate(key[1])}
                                          : Subscript{evaluate(key)});
   }
-  return keys;
 }
 
-Value Interpreter::evaluate_index(const Node& node) { return select(evaluate(node[0]), node); }
-
-Value Interpreter::select(const Value& collection, const Node& index) {
-  Value part = collection;
-  auto rest = std::span(index.children).subspan(1);
-  std::vector<Subscript> keys;
-  // Constant keys that are there need nothing more.
-  for (; !rest.empty() && keys.empty() && !rest[0].is(Syntax::Slice); rest = rest.subspan(1)) {
+// Constant keys that are there need nothing of the Selector.
+Value Interpreter::select(Value collection, const Node& index) {
+  for (auto rest = std::span(index.children).subspan(1); !rest.empty(); rest = rest.subspan(1)) {
+    if (rest[0].is(Syntax::Slice)) return select_rest(collection, {}, rest, index);
     Value key = evaluate(rest[0]);
-    if (auto found = Selector::find(part, key)) {
-      part = std::move(*found);
-    } else {
-      keys.push_back({std::move(key)});
+    if (key.is_integer() && collection.is(Kind::List) && key.as_integer() >= 0 &&
+        std::cmp_less(key.as_integer(), collection.size())) {
+      collection = collection.at(static_cast<std::size_t>(key.as_integer()));
+      continue;
     }
+    auto found = Selector::find(collection, key);
+    if (!found && rest.size() > 1 && !key.is_collection() &&
+        Selector::tuple_length(collection) == rest.size() && std::ranges::none_of(rest, is_slice)) {
+      key = evaluate_tuple(std::move(key), rest.subspan(1));
+      rest = rest.last(1);
+      found = Selector::find(collection, key);
+    }
+    if (!found) return select_rest(collection, {{std::move(key)}}, rest.subspan(1), index);
+    collection = std::move(*found);
   }
-  if (rest.empty() && keys.empty()) return part;
-  std::ranges::move(evaluate_keys(rest), std::back_inserter(keys));
+  return collection;
+}
+
+Value Interpreter::select_rest(const Value& part, std::vector<Subscript> keys, std::span<const Node> rest,
+                               const Node& index) {
+  evaluate_keys(rest, keys);
   mark(index);
-  return selector_->select(part, keys);
+  return selector_->select(part, std::move(keys));
 }
 
 }  // namespace btlang

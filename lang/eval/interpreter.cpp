@@ -3,25 +3,14 @@
 
 #include <fmt/core.h>
 
-#include "lang/eval/checks.hpp"
+#include <memory>
+
 #include "lang/value/nesting.hpp"
 
 namespace btlang {
 namespace {
 
-constexpr auto kProgressInterval = std::chrono::milliseconds(250);
 constexpr std::size_t kMostScratchTerms = 100'000;
-
-// A string literal that is one of the expression's own values: not a key, a filter or a loop's collection.
-const Node* find_literal(const Node& node, const Value& string) {
-  if (node.is(Syntax::Literal)) return node.value == string ? &node : nullptr;
-  for (const Node& child : node.children) {
-    const bool is_value = !child.is(Syntax::Index) && !child.is(Syntax::Clauses) && !child.is(Syntax::Call) &&
-                          !child.is(Syntax::Comparison);
-    if (const Node* literal = is_value ? find_literal(child, string) : nullptr) return literal;
-  }
-  return nullptr;
-}
 
 // As in `show "x is", x`.
 bool is_bare_list(const Node& node) {
@@ -31,7 +20,10 @@ bool is_bare_list(const Node& node) {
 
 Value spaced(const Value& parts) {
   std::string text;
-  for (const Value part : parts) text += to_text(part) + " ";
+  for (const Value part : parts) {
+    append_text(text, part);
+    text += ' ';
+  }
   text.pop_back();
   return Value::string(text);
 }
@@ -49,12 +41,16 @@ Value shown(const Value& value) {
 
 Interpreter::Interpreter(Program& program, const Inputs& inputs)
     : program_(&program), inputs_(&inputs), globals_(program.global_count()) {
+  warnings_.assign(program.warnings().begin(), program.warnings().end());
   overrides_ = match_inputs(program, inputs, warnings_);
   start_algebra(model().terms);
   name_symbol_ = [this](std::string& text, const Symbol& symbol) {
     const Terms& terms = algebra_->terms();
-    text += terms.op(symbol.term) == Op::Variable ? writer_.variable_name(terms.variable_index(symbol.term))
-                                                  : "...";
+    if (terms.op(symbol.term) == Op::Variable) {
+      writer_.append_variable_name(text, terms.variable_index(symbol.term));
+    } else {
+      text += "...";
+    }
   };
 }
 
@@ -64,11 +60,30 @@ void Interpreter::start_algebra(Terms& terms) {
 }
 
 void Interpreter::build() {
-  last_progress_ = std::chrono::steady_clock::now();
+  const auto clear = [](std::atomic<const Span*>* running) { running->store(nullptr); };
+  const std::unique_ptr<std::atomic<const Span*>, decltype(clear)> clears_at_end(inputs_->running);
   guarded([&] {
-    for (const Node* statement : program_->statements()) execute(*statement);
+    for (const Node* statement : program_->statements()) {
+      execute(*statement);
+      watch_.look_soon();
+      poll();
+    }
     execute_goal();
   });
+  release_after_build();
+}
+
+// The search has the memory from here on.
+void Interpreter::release_after_build() {
+  selector_.reset();
+  algebra_.reset();
+  definitions_ = Definitions(*this);
+  overrides_.clear();
+  stack_.reset(0);
+  for (std::uint32_t slot = 0; slot < globals_.size(); ++slot) {
+    if (!program_->is_shown(slot)) globals_[slot] = {};
+  }
+  model().terms.drop_index();
 }
 
 std::vector<Value> Interpreter::show(std::span<const Int> values, std::span<const std::uint32_t> moves) {
@@ -93,7 +108,8 @@ std::vector<Value> Interpreter::show(std::span<const Int> values, std::span<cons
 
 void Interpreter::bind_answer_names(std::span<const Int> values, std::span<const std::uint32_t> moves) {
   const auto bind_if_used = [&](AnswerName name, const auto& make) {
-    if (program_->shows_use(name)) globals_[static_cast<std::size_t>(name)] = make();
+    const auto slot = static_cast<std::uint32_t>(name);
+    if (program_->is_shown(slot)) globals_[slot] = make();
   };
   bind_if_used(AnswerName::Steps, [&] { return Value::integer(std::ssize(moves)); });
   bind_if_used(AnswerName::Cost, [&] { return states_.cost(values, moves); });
@@ -127,46 +143,11 @@ void Interpreter::guarded(const std::function<void()>& work) {
   }
 }
 
-void Interpreter::report_progress() {
+void Interpreter::look_up() {
+  throw_if_raised(inputs_->stop);
+  const std::int64_t reports = watch_.look();
   if (!inputs_->progress || solution_) return;
-  const auto now = std::chrono::steady_clock::now();
-  if (now - last_progress_ < kProgressInterval) return;
-  last_progress_ = now;
-  inputs_->progress(user_site().span.place());
-}
-
-void Interpreter::report_foreign_string(const Value& string, const Alphabet& alphabet) const {
-  const Node* literal = find_literal(user_site(), string);
-  if (literal == nullptr) return;
-  throw Error(literal->span, fmt::format("{} is not in this variable's domain", brief(string)),
-              nearest_string_hint(string, alphabet.strings, "the domain is"));
-}
-
-void Interpreter::report_partial_key(const Symbol& key, const Value& keys) {
-  const Terms& terms = algebra_->terms();
-  if (terms.op(key.term) != Op::Variable || stack_.in_library() || warned_.contains(site_)) return;
-  const std::size_t variable = terms.variable_index(key.term);
-  if (writer_.array_of(variable).coding != key.coding) return;
-  // Among any keys.size() + 1 values one is no key, so this ends soon.
-  for (const Interval interval : model().variables[variable].domain.intervals()) {
-    const auto range = keys.as_range();
-    const bool ends_decide = range && range->step == 1 && key.coding.denominator == 1;
-    for (Int code = interval.min; code <= interval.max;
-         code = ends_decide ? std::max(code + 1, interval.max) : code + 1) {
-      const Value value = key.coding.decode(code);
-      if (keys.position_of(value)) continue;
-      warned_.insert(site_);
-      warnings_.push_back(
-          {.message = fmt::format("`{}` can be {}, which is not a key here", writer_.variable_name(variable),
-                                  brief(value)),
-           .place = site_->span.place(),
-           .notes = stack_.trace(name_symbol_),
-           .hint = fmt::format("the keys are {}; for any other value the condition around this is false",
-                               brief(keys)),
-           .warning = true});
-      return;
-    }
-  }
+  for (std::int64_t made = 0; made < reports; ++made) inputs_->progress(user_site().span.place());
 }
 
 }  // namespace btlang

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <chrono>
 #include <functional>
-#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -17,6 +15,7 @@
 #include "lang/eval/selector.hpp"
 #include "lang/eval/solution_view.hpp"
 #include "lang/eval/state_statements.hpp"
+#include "lang/eval/watch.hpp"
 #include "lang/lang.hpp"
 
 namespace btlang {
@@ -41,11 +40,14 @@ class Interpreter {
   [[nodiscard]] bool has_ranked_objective() const { return has_ranked_objective_; }
 
   // For built-ins and the state statements.
-  Value evaluate(const Node& expression);
+  Value evaluate(const Node& expression) {
+    if (expression.is(Syntax::Name) && !expression.global) return stack_.local(expression.slot);
+    return expression.is(Syntax::Literal) ? expression.value : evaluate_other(expression);
+  }
   // Checks that the expression is a condition.
   Value evaluate_condition(const Node& expression);
   // What the keys of an Index node select from another collection than its own.
-  Value select(const Value& collection, const Node& index);
+  Value select(Value collection, const Node& index);
   Value call_library(std::string_view name, std::span<const Value> arguments);
   // Runs a statement or a Block.
   void execute(const Node& statement);
@@ -61,8 +63,7 @@ class Interpreter {
   Term settled(Term term) { return definitions_.expanded(term); }
   // Long work calls this often, so that it can be stopped.
   void poll() {
-    throw_if_raised(inputs_->stop);
-    if (++polls_ % kPollsPerClockReading == 0) report_progress();
+    if (watch_.is_due()) look_up();
   }
 
   Algebra& algebra() { return *algebra_; }
@@ -72,8 +73,6 @@ class Interpreter {
   [[nodiscard]] std::span<const VarArray> arrays() const { return writer_.arrays(); }
 
  private:
-  static constexpr std::uint64_t kPollsPerClockReading = 1024;
-
   // Called for each pass of some clauses, with the condition that their filters put on it. False ends them.
   using Pass = std::function<bool(const Value& filter)>;
   enum class Filters : std::uint8_t { Constant, Variable };
@@ -82,34 +81,53 @@ class Interpreter {
   void guarded(const std::function<void()>& work);
   void start_algebra(Terms& terms);
   void bind_answer_names(std::span<const Int> values, std::span<const std::uint32_t> moves);
-  void report_progress();
-  void report_foreign_string(const Value& string, const Alphabet& alphabet) const;
+  void look_up();
+  void release_after_build();
+  void note_running(const Node& statement) const {
+    if (inputs_->running != nullptr && !stack_.in_call())
+      inputs_->running->store(&statement.span, std::memory_order_relaxed);
+  }
+
+  // slips.cpp
+  void report_foreign_string(const Value& string, const Alphabet& alphabet);
+  [[nodiscard]] const Node* literal_in_calls(const Value& string) const;
+  void warn_of_near_miss(const Value& string, const Alphabet& alphabet);
+  void warn(std::string message, std::string hint);
   void report_partial_key(const Symbol& key, const Value& keys);
 
   // expressions.cpp
-  const Value& value_of(const Node& name);
+  Value evaluate_other(const Node& expression);
+  const Value& global_value(const Node& name);
   Value evaluate_format(const Node& node);
   Value evaluate_list(const Node& node);
   Value evaluate_map(const Node& node);
   Value evaluate_prefix(const Node& node);
   Value evaluate_arithmetic(const Node& node);
+  Value evaluate_long_sum(Value first, const Node& node, std::size_t next);
   Value evaluate_comparison(const Node& node);
   Value evaluate_membership(const Node& node);
   Value evaluate_range(const Node& node);
   Value evaluate_logic(const Node& node);
   Value evaluate_conditional(const Node& node);
-  Value evaluate_index(const Node& node);
-  std::vector<Subscript> evaluate_keys(std::span<const Node> nodes);
+  Value evaluate_tuple(Value first, std::span<const Node> rest);
+  Value select_rest(const Value& part, std::vector<Subscript> keys, std::span<const Node> rest,
+                    const Node& index);
+  void evaluate_keys(std::span<const Node> nodes, std::vector<Subscript>& keys);
 
   // loops.cpp
   void bind(const Node& targets, Value value);
   bool run_clauses(std::span<const Node> clauses, Filters filters, const Value& filter, const Pass& pass);
-  void run_clauses(const Node& clauses, Filters filters, const Pass& pass);
+  template <class Visit>
+  void run_clauses(const Node& clauses, Filters filters, const Visit& pass) {
+    run_clauses(clauses.children, filters, Value::boolean(true), std::cref(pass));
+  }
+  bool run_loop(std::span<const Node> clauses, Filters filters, const Value& filter, const Pass& pass);
+  void check_passes(const Node& comprehension, std::size_t done);
   Value evaluate_comprehension(const Node& node);
 
   // calls.cpp
   Value evaluate_call(const Node& call);
-  Value call_builtin(const Node& call);
+  Value call_builtin(const Node& call, bool for_loop = false);
   Value call_def(const Callable& function, const Node& call);
 
   // statements.cpp
@@ -154,13 +172,13 @@ class Interpreter {
   bool has_ranked_objective_ = false;
   std::vector<Diagnostic> warnings_;
   std::unordered_set<const Node*> warned_;
+  std::unordered_set<Value, ValueHash> foreign_strings_;  // Those that were looked at for a near miss.
 
   // While solutions are shown, the Model is finished, and any terms go elsewhere.
   std::optional<SolutionView> solution_;
   std::optional<Terms> scratch_terms_;
 
-  std::uint64_t polls_ = 0;
-  std::chrono::steady_clock::time_point last_progress_;
+  Watch watch_;
 };
 
 }  // namespace btlang

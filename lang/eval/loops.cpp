@@ -1,10 +1,28 @@
 // The loops and comprehensions of Interpreter.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "lang/eval/checks.hpp"
 #include "lang/eval/interpreter.hpp"
 
 namespace btlang {
+namespace {
+
+// A comprehension that has come this far is worth a look at how long it will be.
+constexpr std::size_t kPassesBeforeForecast = std::size_t{1} << 16U;
+
+bool uses_any(const Node& expression, const Node& targets) {
+  if (!targets.is(Syntax::Name)) {
+    return std::ranges::any_of(targets.children,
+                               [&](const Node& target) { return uses_any(expression, target); });
+  }
+  return (expression.is(Syntax::Name) && !expression.global && expression.slot == targets.slot) ||
+         std::ranges::any_of(expression.children,
+                             [&](const Node& child) { return uses_any(child, targets); });
+}
+
+}  // namespace
 
 void Interpreter::bind(const Node& targets, Value value) {
   if (targets.is(Syntax::Name)) {
@@ -20,10 +38,6 @@ void Interpreter::bind(const Node& targets, Value value) {
                     : "for positions and items together, loop over `enumerate(xs)` or `items(m)`");
   }
   for (std::size_t at = 0; at < count; ++at) bind(targets[at], value.at(at));
-}
-
-void Interpreter::run_clauses(const Node& clauses, Filters filters, const Pass& pass) {
-  run_clauses(clauses.children, filters, Value::boolean(true), pass);
 }
 
 bool Interpreter::run_clauses(std::span<const Node> clauses, Filters filters, const Value& filter,
@@ -43,7 +57,14 @@ bool Interpreter::run_clauses(std::span<const Node> clauses, Filters filters, co
     return run_clauses(clauses.subspan(1), filters, algebra_->connect(Operator::And, filter, condition),
                        pass);
   }
-  const Value collection = evaluate(clause[1]);
+  return run_loop(clauses, filters, filter, pass);
+}
+
+bool Interpreter::run_loop(std::span<const Node> clauses, Filters filters, const Value& filter,
+                           const Pass& pass) {
+  const Node& clause = clauses[0];
+  const bool is_builtin = clause[1].is(Syntax::Call) && clause[1].function->builtin != nullptr;
+  const Value collection = is_builtin ? call_builtin(clause[1], true) : evaluate(clause[1]);
   mark(clause[1]);
   const std::size_t size = need_sequence(collection).size();
   check_item_count(size);
@@ -52,16 +73,32 @@ bool Interpreter::run_clauses(std::span<const Node> clauses, Filters filters, co
     mark(clause);
     poll();
     bind(clause[0], collection.at(at));
-    stack_.enter_loop(clause[0]);
-    goes_on = run_clauses(clauses.subspan(1), filters, filter, pass);
+    stack_.enter_loop(clause[0], size);
+    goes_on = clauses.size() == 1 ? pass(filter) : run_clauses(clauses.subspan(1), filters, filter, pass);
     stack_.leave_loop();
   }
   return goes_on;
 }
 
+// Loops that have no filter and do not depend on each other are refused before they fill the memory.
+void Interpreter::check_passes(const Node& comprehension, std::size_t done) {
+  mark(comprehension);
+  if (done != kPassesBeforeForecast) return;
+  const std::span loops = comprehension.children.back().children;
+  for (std::size_t inner = 0; inner < loops.size(); ++inner) {
+    const auto feeds_inner = [&](const Node& outer) { return uses_any(loops[inner][1], outer[0]); };
+    if (loops[inner].is(Syntax::Filter) || std::ranges::any_of(loops.first(inner), feeds_inner)) return;
+  }
+  Wide size = 1;
+  for (const CallStack::Loop& loop : stack_.loops().last(loops.size())) check_item_count(size *= loop.passes);
+}
+
 Value Interpreter::evaluate_comprehension(const Node& node) {
   std::vector<Value> items;
+  const bool is_one_loop = node[1].children.size() == 1;
   run_clauses(node[1], Filters::Constant, [&](const Value& /*filter*/) {
+    if (items.empty() && is_one_loop) items.reserve(stack_.loops().back().passes);
+    check_passes(node, items.size());
     check_item_count(items.size() + 1);
     items.push_back(evaluate(node[0]));
     return true;

@@ -7,14 +7,12 @@
 #include "lang/error.hpp"
 #include "lang/eval/algebra.hpp"
 #include "lang/eval/checks.hpp"
+#include "lang/value/distinct_values.hpp"
 #include "lang/value/nesting.hpp"
 #include "lang/value/printing.hpp"
 
 namespace btlang {
 namespace {
-
-// A table this long is encoded once, however many constraints use it.
-constexpr std::size_t kFewestKeptRows = 32;
 
 bool is_flat_list(const Value& value) {
   if (!value.is(Kind::List)) return false;
@@ -50,11 +48,14 @@ Term Algebra::member(const Value& item, const Value& collection, Traits& traits)
   check_item_count(collection.size());
   if (collection.is_constant() && is_flat_list(item)) return in_table(item, collection, traits);
   if (collection.is_constant() && item.is(Kind::Symbol)) {
-    std::vector<Int> codes;
-    for (const Value candidate : collection) {
-      if (const auto code = constant_code(candidate, item.as_symbol().coding)) codes.push_back(*code);
-    }
-    return builder_.member(item.as_symbol().term, Domain::of_values(codes));
+    const Symbol symbol = item.as_symbol();
+    return builder_.member(symbol.term, *sets_.get(collection, symbol.coding, [&] {
+      std::vector<Int> codes;
+      for (const Value candidate : collection) {
+        if (const auto code = constant_code(candidate, symbol.coding)) codes.push_back(*code);
+      }
+      return Domain::of_values(codes);
+    }));
   }
   std::vector<Term> matches;
   for (const Value candidate : collection) matches.push_back(equal(item, candidate, traits));
@@ -132,6 +133,36 @@ std::vector<Int> Algebra::table_cells(std::span<const Value> items, const Value&
   return cells;
 }
 
+// A long table is grouped once, so that each constraint looks only at the rows that its constants choose.
+Value Algebra::rows_that_agree(std::span<const Value> items, const Value& rows, Traits& traits) {
+  std::vector<std::size_t> fixed;
+  for (std::size_t at = 0; at < items.size(); ++at) {
+    if (items[at].is_constant()) fixed.push_back(at);
+  }
+  if (fixed.empty() || !decltype(row_groups_)::keeps(rows)) return rows;
+  const auto key_of = [&](const Value& row) {
+    std::vector<Value> parts(fixed.size());
+    std::ranges::transform(fixed, parts.begin(), [&](std::size_t at) { return row.at(at); });
+    return parts.size() == 1 ? parts[0] : Value::list(std::move(parts));
+  };
+  const auto groups = row_groups_.get(rows, fixed, [&] {
+    table_cells(items, rows, traits);  // For its checks of every row.
+    DistinctValues keys;
+    std::vector<std::vector<Value>> members;
+    for (const Value row : rows) {
+      const std::size_t group = keys.add(key_of(row));
+      members.resize(keys.size());
+      members[group].push_back(row);
+    }
+    RowGroups made{std::move(keys).list()};
+    for (std::vector<Value>& group : members) made.rows.push_back(Value::list(std::move(group)));
+    return made;
+  });
+  const auto group = groups->keys.position_of(key_of(Value::list({items.begin(), items.end()})));
+  // With none, any one row shows whether the constants are of the right kinds.
+  return group ? groups->rows[*group] : Value::list({rows.at(0)});
+}
+
 Term Algebra::in_table(const Value& tuple, const Value& rows, Traits& traits) {
   const std::vector<Value> items = items_of(tuple);
   std::vector<Term> columns;
@@ -140,16 +171,11 @@ Term Algebra::in_table(const Value& tuple, const Value& rows, Traits& traits) {
     columns.push_back(item.as_symbol().term);
     codings.push_back(item.as_symbol().coding);
   });
-  if (columns.size() == 1)
-    return builder_.member(columns[0], Domain::of_values(table_cells(items, rows, traits)));
-  const bool worth_keeping = columns.size() == items.size() && rows.size() >= kFewestKeptRows;
-  for (auto [known, end] = known_tables_.equal_range(rows.identity()); worth_keeping && known != end;
-       ++known) {
-    if (known->second.codings == codings) return builder_.table(columns, known->second.table);
-  }
-  const TableId table = builder_.constants(ConstantTable(table_cells(items, rows, traits)));
-  if (worth_keeping) known_tables_.emplace(rows.identity(), KnownTable{rows, std::move(codings), table});
-  return builder_.table(columns, table);
+  const auto cells = [&] { return table_cells(items, rows_that_agree(items, rows, traits), traits); };
+  if (columns.size() == 1) return builder_.member(columns[0], Domain::of_values(cells()));
+  const auto table = [&] { return builder_.constants(ConstantTable(cells())); };
+  return builder_.table(columns,
+                        columns.size() == items.size() ? *tables_.get(rows, codings, table) : table());
 }
 
 }  // namespace btlang

@@ -21,13 +21,15 @@ const VarArray& ModelWriter::add_array(VarArray array, std::span<const Domain> d
 Site ModelWriter::site_of(const Span& span) {
   if (span.source != counted_.source || span.begin < counted_.begin) {
     counted_ = {span.source};
-    counted_line_ = 1;
+    counted_line_ = counted_column_ = 1;
   }
-  const std::string_view before = std::string_view(span.source->text).substr(0, span.begin);
-  counted_line_ += static_cast<std::uint32_t>(std::ranges::count(before.substr(counted_.begin), '\n'));
+  const std::string_view passed = Span{span.source, counted_.begin, span.begin}.text();
+  const auto line_ends = static_cast<std::uint32_t>(std::ranges::count(passed, '\n'));
   counted_ = span;
-  const auto column = static_cast<std::uint32_t>(character_count(before.substr(before.rfind('\n') + 1)) + 1);
-  return {span.source->name, counted_line_, column, std::string(span.text())};
+  counted_line_ += line_ends;
+  if (line_ends > 0) counted_column_ = 1;
+  counted_column_ += static_cast<std::uint32_t>(character_count(passed.substr(passed.rfind('\n') + 1)));
+  return {span.source->name, counted_line_, counted_column_, std::string(span.text())};
 }
 
 OriginId ModelWriter::add_origin(const Node& statement, std::string_view label,
@@ -50,8 +52,14 @@ const VarArray& ModelWriter::array_of(std::size_t variable) const {
 }
 
 std::string ModelWriter::variable_name(std::size_t variable) const {
+  std::string name;
+  append_variable_name(name, variable);
+  return name;
+}
+
+void ModelWriter::append_variable_name(std::string& text, std::size_t variable) const {
   const VarArray& array = array_of(variable);
-  return array.cell_name(variable - array.first);
+  array.append_cell_name(text, variable - array.first);
 }
 
 }  // namespace btlang

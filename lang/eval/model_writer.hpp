@@ -25,6 +25,7 @@ class ModelWriter {
 
   [[nodiscard]] const VarArray& array_of(std::size_t variable) const;
   [[nodiscard]] std::string variable_name(std::size_t variable) const;
+  void append_variable_name(std::string& text, std::size_t variable) const;
 
  private:
   Site site_of(const Span& span);
@@ -33,9 +34,11 @@ class ModelWriter {
   std::vector<VarArray> arrays_;
   std::vector<VarArray> helpers_;
   std::unordered_map<const Node*, SiteId> sites_;
-  // The start of the last site and its line, so that a long file is not counted from its top each time.
+  // The start of the last site, its line and its column, so that a long file is not counted from its top
+  // each time.
   Span counted_;
   std::uint32_t counted_line_ = 1;
+  std::uint32_t counted_column_ = 1;
 };
 
 }  // namespace btlang

@@ -46,8 +46,9 @@ void Algebra::absorb(const Value& value, Traits& traits) {
 
 Term Algebra::condition(const Value& value, Traits& traits) {
   if (value.is(Kind::Bool)) return TermBuilder::truth(value.as_bool());
-  if (!has_type(value, Coding::Type::Bool) && !is_typeless(value)) throw_not_a_condition(value);
+  if (!value.is(Kind::Symbol)) throw_not_a_condition(value);
   Symbol symbol = value.as_symbol();
+  if (symbol.coding.type != Coding::Type::Bool && !symbol.coding.typeless) throw_not_a_condition(value);
   const bool undefined = std::exchange(symbol.traits.defined, Terms::kTrue) == Terms::kFalse;
   merge(symbol.traits, traits);
   return undefined ? Terms::kFalse : symbol.term;
@@ -84,15 +85,19 @@ Term Algebra::integer(const Value& value, Traits& traits) { return encode(value,
 // The symbol's code in another alphabet, or -1.
 Term Algebra::recode(const Symbol& symbol, const Alphabet& alphabet) {
   if (symbol.coding.alphabet == &alphabet) return symbol.term;
-  std::vector<Int> codes;
-  bool unchanged = true;
-  for (const Value string : symbol.coding.alphabet->strings) {
-    const auto position = alphabet.strings.position_of(string);
-    unchanged = unchanged && position == codes.size();
-    codes.push_back(position ? static_cast<Int>(*position) : -1);
+  const auto [known, is_new] = recodings_.try_emplace({symbol.coding.alphabet, &alphabet});
+  std::optional<TableId>& table = known->second;
+  if (is_new) {
+    std::vector<Int> codes;
+    bool unchanged = true;
+    for (const Value string : symbol.coding.alphabet->strings) {
+      const auto position = alphabet.strings.position_of(string);
+      unchanged = unchanged && position == codes.size();
+      codes.push_back(position ? static_cast<Int>(*position) : -1);
+    }
+    if (!unchanged) table = builder_.constants(ConstantTable(std::move(codes)));
   }
-  return unchanged ? symbol.term
-                   : builder_.lookup(symbol.term, builder_.constants(ConstantTable(std::move(codes))));
+  return table ? builder_.lookup(symbol.term, *table) : symbol.term;
 }
 
 Term Algebra::encode(const Value& value, const Coding& coding, Traits& traits) {
@@ -150,6 +155,12 @@ Coding Algebra::common_alphabet(std::span<const Value> values) {
     const Alphabet* alphabet = value.is(Kind::Symbol) ? value.as_symbol().coding.alphabet : nullptr;
     if (alphabet != nullptr && std::ranges::find(used, alphabet) == used.end()) used.push_back(alphabet);
   }
+  const auto is_in_first = [&](const Value& value) {
+    return !value.is(Kind::String) || used[0]->strings.position_of(value);
+  };
+  if (used.size() == 1 && std::ranges::all_of(values, is_in_first)) {
+    return {.type = Coding::Type::String, .alphabet = used[0]};
+  }
   DistinctValues strings;
   for (const Alphabet* alphabet : used) {
     for (const Value string : alphabet->strings) strings.add(string);
@@ -159,7 +170,7 @@ Coding Algebra::common_alphabet(std::span<const Value> values) {
     if (value.is(Kind::String)) strings.add(value);
   }
   const bool declared = strings.size() == of_symbols && std::ranges::all_of(used, &Alphabet::declared);
-  return alphabets_->coding(strings.list(), declared);
+  return alphabets_->coding(std::move(strings).list(), declared);
 }
 
 Column Algebra::column(std::span<const Value> values, Traits& traits) {

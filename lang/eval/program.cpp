@@ -84,6 +84,7 @@ Program::Program(Source source) {
   check_state_spec();
   check_answer_names();
   check_goal();
+  find_shown_names();
 }
 
 Program::Replaceable Program::load(Source source, std::size_t depth) {
@@ -206,9 +207,18 @@ void Program::check_goal() {
   }
 }
 
-bool Program::shows_use(AnswerName name) const {
-  return std::ranges::any_of(parts_.shows,
-                             [&](const Node* show) { return find_use(*show, name) != nullptr; });
+void Program::find_shown_names() {
+  shown_.resize(global_count());
+  std::set<const Callable*> called;
+  for (std::vector<const Node*> open = parts_.shows; !open.empty();) {
+    const Node& node = *open.back();
+    open.pop_back();
+    if (node.is(Syntax::Name) && node.global) shown_[node.slot] = true;
+    if (node.function != nullptr && !node.function->in_library && called.insert(node.function).second) {
+      open.push_back(node.function->definition);
+    }
+    for (const Node& child : node.children) open.push_back(&child);
+  }
 }
 
 const Callable& Program::add_expression(Source source) {

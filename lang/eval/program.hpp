@@ -30,7 +30,9 @@ class Program {
   [[nodiscard]] StatedGoal goal() const { return goal_; }
   [[nodiscard]] bool has_state() const { return resolver_.first(Syntax::State) != nullptr; }
   [[nodiscard]] bool has_wishes() const { return resolver_.first(Syntax::Prefer) != nullptr; }
-  [[nodiscard]] bool shows_use(AnswerName name) const;
+  // Whether a `show`, or a function that one calls, uses this top-level name.
+  [[nodiscard]] bool is_shown(std::uint32_t slot) const { return shown_[slot]; }
+  [[nodiscard]] std::span<const Diagnostic> warnings() const { return resolver_.warnings(); }
 
   [[nodiscard]] std::uint32_t global_count() const { return resolver_.global_count(); }
   [[nodiscard]] std::uint32_t frame_size() const { return resolver_.frame_size(); }
@@ -49,6 +51,7 @@ class Program {
 
   Replaceable load(Source source, std::size_t depth);
   void import(const Node& statement, std::size_t depth, Replaceable& imported);
+  void find_shown_names();
   void check_goal();
   void check_state_spec() const;
   void check_answer_names() const;
@@ -61,6 +64,7 @@ class Program {
   Resolver resolver_{library_};
   std::vector<const Node*> statements_;
   Replaceable parts_;
+  std::vector<bool> shown_;
   StatedGoal goal_ = StatedGoal::One;
 };
 

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "lang/builtins/builtin.hpp"
 #include "lang/error.hpp"
@@ -9,6 +10,7 @@
 #include "lang/eval/resolver.hpp"
 #include "lang/limits.hpp"
 #include "lang/syntax/partial_tree.hpp"
+#include "lang/value/distinct_values.hpp"
 
 namespace btlang {
 namespace {
@@ -101,6 +103,29 @@ void order_arguments(Node& call, const Callable& function) {
   call.children = std::move(ordered);
 }
 
+bool is_constant(const Node& node) {
+  return node.is(Syntax::Literal) || (node.is(Syntax::List) && !node.value.is(Kind::None));
+}
+
+// What is written out need not be made again in each pass of a loop.
+void work_out_constants(Node& node) {
+  if (node.is(Syntax::Prefix) && node[0].op == Operator::Subtract && node[1].is(Syntax::Literal) &&
+      node[1].value.is(Kind::Number)) {
+    node = make_literal(node.span, Value::number(-node[1].value.as_number()));
+  } else if (node.is(Syntax::List) && std::ranges::all_of(node.children, is_constant)) {
+    std::vector<Value> items(node.children.size());
+    std::ranges::transform(node.children, items.begin(), &Node::value);
+    node.value = items.size() == 2 ? Value::pair(items[0], items[1]) : Value::list(std::move(items));
+  } else if (node.is(Syntax::Map)) {
+    DistinctValues keys;
+    for (std::size_t at = 0; at < node.children.size(); at += 2) {
+      const Node& key = node[at];
+      if (!key.is(Syntax::Literal) || key.value.is(Kind::None) || keys.add(key.value) != at / 2) return;
+    }
+    node.value = std::move(keys).list();
+  }
+}
+
 }  // namespace
 
 const Resolver::Binding* Resolver::top_level_name(const std::string& name) const {
@@ -123,8 +148,36 @@ void Resolver::resolve_expression(Node& node) {
     case Syntax::Call: return resolve_call(node);
     case Syntax::Comprehension:
     case Syntax::MapComprehension: return resolve_with_clauses(node);
+    case Syntax::Literal: return check_for_missing_prefix(node);
     default:
-      for (Node& child : node.children) resolve_expression(child);
+      for (Node& child : node.children) {
+        if (!node.is(Syntax::Format) || !child.is(Syntax::Literal)) resolve_expression(child);
+      }
+      work_out_constants(node);
+  }
+}
+
+// As in `"x is {x}"`.
+void Resolver::check_for_missing_prefix(const Node& literal) {
+  if (!literal.value.is(Kind::String)) return;
+  const std::string_view text = literal.value.as_string();
+  const std::size_t last_close = text.rfind('}');
+  for (std::size_t open = text.find('{'); last_close != std::string_view::npos && open < last_close;
+       open = text.find('{', open + 1)) {
+    const std::size_t end = text.find_first_of("{}:[.( +-*/%", open + 1);
+    const std::string name(text.substr(open + 1, end - open - 1));
+    const bool is_value =
+        find(name).first != nullptr || (sees_answer_ && std::ranges::count(kAnswerNames, name) > 0);
+    if (!is_value && (text[end] != '(' || std::ranges::count(Library::public_names(), name) == 0)) continue;
+    // Names that are declared together have copies of one node.
+    if (std::exchange(last_warned_, literal.span.text().data()) == literal.span.text().data()) return;
+    warnings_.push_back(
+        {.message = fmt::format("this string has no `f` before it, so `{}` stays as it is",
+                                text.substr(open, text.find('}', open) + 1 - open)),
+         .place = literal.span.place(),
+         .hint = R"(write `f"...{x}..."` to put the value in, or `f"...{{x}}..."` to keep the braces)",
+         .warning = true});
+    return;
   }
 }
 

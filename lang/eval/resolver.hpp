@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "lang/error.hpp"
 #include "lang/eval/callable.hpp"
 
 namespace btlang {
@@ -37,6 +38,7 @@ class Resolver {
   [[nodiscard]] const Binding* top_level_name(const std::string& name) const;
   [[nodiscard]] std::uint32_t global_count() const { return global_count_; }
   [[nodiscard]] std::uint32_t frame_size() const { return frame_size_; }
+  [[nodiscard]] std::span<const Diagnostic> warnings() const { return warnings_; }
   // The first statement of a kind, however deep it stands, or null.
   [[nodiscard]] const Node* first(Syntax kind) const;
 
@@ -57,6 +59,7 @@ class Resolver {
   // expressions
   void resolve_name(Node& name);
   void resolve_call(Node& call);
+  void check_for_missing_prefix(const Node& literal);
   const Callable* find_function(const Node& name);
   [[nodiscard]] std::pair<const Binding*, bool> find(const std::string& name) const;
   [[noreturn]] void throw_unknown(const Node& name, std::string_view what) const;
@@ -70,6 +73,8 @@ class Resolver {
   const Callable* def_ = nullptr;  // The one whose body this is.
   bool in_move_ = false;
   bool sees_answer_ = false;
+  std::vector<Diagnostic> warnings_;
+  const char* last_warned_ = nullptr;
 };
 
 }  // namespace btlang

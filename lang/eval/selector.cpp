@@ -3,11 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 #include "lang/error.hpp"
 #include "lang/eval/checks.hpp"
-#include "lang/eval/key_position.hpp"
 #include "lang/value/nesting.hpp"
 #include "lang/value/printing.hpp"
 
@@ -20,13 +18,6 @@ bool is_indexable(const Value& value) { return value.is_collection() || value.is
 
 void check_indexable(const Value& value) {
   if (!is_indexable(value)) throw Error(fmt::format("{} cannot be indexed", describe(value)));
-}
-
-// The length of a map's keys if they are tuples.
-std::optional<std::size_t> tuple_length(const Value& collection) {
-  if (!collection.is(Kind::Map) || collection.size() == 0) return std::nullopt;
-  const Value first = collection.keys().at(0);
-  return first.is(Kind::List) ? std::optional(first.size()) : std::nullopt;
 }
 
 std::optional<Value> find_directly(const Value& collection, const Value& key) {
@@ -46,7 +37,7 @@ Value descend(const Value& collection, const Value& key) {
 // Makes the first key one of the collection's own: a[(i, j)] is a[i, j], and the other way round for a map
 // keyed by tuples.
 void regroup(const Value& collection, std::vector<Subscript>& keys) {
-  const auto length = tuple_length(collection);
+  const auto length = Selector::tuple_length(collection);
   const Value first = keys[0].value;
   if (keys[0].slice_end || (first.is_constant() && find_directly(collection, first))) return;
   if (first.is(Kind::List) && first.size() > 0 && !length &&
@@ -98,6 +89,12 @@ std::size_t slice_end(const Value& end, std::size_t otherwise, const Value& coll
 
 }  // namespace
 
+std::optional<std::size_t> Selector::tuple_length(const Value& collection) {
+  if (!collection.is(Kind::Map) || collection.size() == 0) return std::nullopt;
+  const Value first = collection.keys().at(0);
+  return first.is(Kind::List) ? std::optional(first.size()) : std::nullopt;
+}
+
 std::optional<Value> Selector::find(const Value& collection, const Value& key) {
   if (!key.is_constant()) return std::nullopt;
   auto part = find_directly(collection, key);
@@ -107,15 +104,14 @@ std::optional<Value> Selector::find(const Value& collection, const Value& key) {
   return part;
 }
 
-Value Selector::select(const Value& collection, std::span<const Subscript> keys, const Leaf& leaf) {
+Value Selector::select(const Value& collection, std::vector<Subscript> keys, const Leaf& leaf) {
   Value part = collection;
-  for (std::vector<Subscript> left(keys.begin(), keys.end()); !left.empty(); left.erase(left.begin())) {
-    if (is_typeless(part)) break;
+  for (; !keys.empty() && !is_typeless(part); keys.erase(keys.begin())) {
     check_indexable(part);
-    regroup(part, left);
-    if (left[0].slice_end) return slice(part, left);
-    if (!left[0].value.is_constant()) return select_by_variables(part, std::move(left), leaf);
-    part = descend(part, left[0].value);
+    regroup(part, keys);
+    if (keys[0].slice_end) return slice(part, keys);
+    if (!keys[0].value.is_constant()) return select_by_variables(part, std::move(keys), leaf);
+    part = descend(part, keys[0].value);
   }
   return leaf ? leaf(part) : part;
 }
@@ -128,7 +124,7 @@ Value Selector::get(const Value& collection, const Value& key, const Value& fall
     return find(collection, key).value_or(fallback);
   }
   Traits traits;
-  const std::array keys{Subscript{algebra_->without_traits(key, traits)}};
+  const std::vector keys{Subscript{algebra_->without_traits(key, traits)}};
   missing_is_fine_ = true;
   const Value found = select(collection, keys, [](const Value&) { return Value::boolean(true); });
   const Value item = select(collection, keys);
@@ -154,7 +150,10 @@ Value Selector::slice(const Value& collection, std::span<const Subscript> keys) 
   }
   check_item_count(size);
   std::vector<Value> parts(size);
-  for (std::size_t at = 0; at < size; ++at) parts[at] = select(collection.at(from + at), keys.subspan(1));
+  for (std::size_t at = 0; at < size; ++at) {
+    parts[at] = collection.at(from + at);
+    if (keys.size() > 1) parts[at] = select(parts[at], {keys.begin() + 1, keys.end()});
+  }
   return shaped_like(collection, std::move(parts));
 }
 
@@ -197,7 +196,7 @@ Value Selector::select_by_variables(const Value& collection, std::vector<Subscri
 Term Selector::position_of(const Step& step, Traits& traits) {
   Traits own;
   const Value keys = step.first_part.keys();
-  const Term position = key_position(*algebra_, keys, step.key, own);
+  const Term position = key_finder_.position(keys, step.key, own);
   if (own.defined != Terms::kTrue && step.key.is(Kind::Symbol) && !missing_is_fine_) {
     on_partial_key_(step.key.as_symbol(), keys);
   }
@@ -230,16 +229,12 @@ std::optional<ConstantColumn> Selector::table_of(const Value& collection, std::s
   if (const Value sample = steps.back().first_part.at(0); sample.is_collection() || sample.is(Kind::None)) {
     return std::nullopt;
   }
-  const std::pair name{collection.identity(), steps.size()};
-  if (const auto known = tables_.find(name); known != tables_.end()) return known->second.column;
-  auto column = steps.size() == 2 ? text_table(collection, steps[1]) : std::nullopt;
-  if (!column) {
+  return *tables_.get(collection, steps.size(), [&] {
+    if (const auto text = steps.size() == 2 ? text_table(collection, steps[1]) : std::nullopt) return *text;
     std::vector<Value> constants;
     gather(collection, {}, steps, constants);
-    column = algebra_->constant_column(constants);
-  }
-  tables_.emplace(name, CachedTable{collection, *column});
-  return column;
+    return algebra_->constant_column(constants);
+  });
 }
 
 // Equally long rows of ASCII text become a table as they are, a byte for each cell.

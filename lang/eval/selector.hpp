@@ -1,12 +1,13 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "lang/eval/algebra.hpp"
+#include "lang/eval/identity_cache.hpp"
+#include "lang/eval/key_finder.hpp"
 
 namespace btlang {
 
@@ -24,25 +25,24 @@ class Selector {
   using PartialKey = std::function<void(const Symbol& key, const Value& keys)>;
 
   Selector(Algebra& algebra, PartialKey on_partial_key)
-      : algebra_(&algebra), on_partial_key_(std::move(on_partial_key)) {}
+      : algebra_(&algebra), key_finder_(algebra), on_partial_key_(std::move(on_partial_key)) {}
 
+  // The length of a map's keys if they are tuples.
+  static std::optional<std::size_t> tuple_length(const Value& collection);
   // What a constant key selects, or nothing. A tuple also goes down through nested collections.
   static std::optional<Value> find(const Value& collection, const Value& key);
 
   // `leaf` changes each candidate before variables choose among them; it is not for slices.
-  Value select(const Value& collection, std::span<const Subscript> keys, const Leaf& leaf = {});
+  Value select(const Value& collection, std::vector<Subscript> keys, const Leaf& leaf = {});
   Value get(const Value& collection, const Value& key, const Value& fallback);
+
+  KeyFinder& key_finder() { return key_finder_; }
 
  private:
   // One level that a selection goes down. The first part at that level stands for the shape of all.
   struct Step {
     Value key;
     Value first_part;
-  };
-
-  struct CachedTable {
-    Value collection;  // Held, so that no other takes its identity.
-    ConstantColumn column;
   };
 
   Value slice(const Value& collection, std::span<const Subscript> keys);
@@ -54,9 +54,10 @@ class Selector {
                      std::vector<Value>& candidates);
 
   Algebra* algebra_;
+  KeyFinder key_finder_;
   PartialKey on_partial_key_;
   bool missing_is_fine_ = false;
-  std::map<std::pair<const void*, std::size_t>, CachedTable> tables_;
+  IdentityCache<std::size_t, ConstantColumn> tables_;  // By the number of keys.
 };
 
 }  // namespace btlang

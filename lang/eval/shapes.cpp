@@ -169,7 +169,7 @@ Coding coding_of_domains(std::span<const Value> domains, Alphabets& alphabets) {
   }
   if (strings.size() == 0) return has_bools && !has_numbers ? Coding{.type = Coding::Type::Bool} : coding;
   if (has_numbers || has_bools) throw Error("a domain holds numbers or strings, but not both");
-  return alphabets.coding(strings.list(), true);
+  return alphabets.coding(std::move(strings).list(), true);
 }
 
 Domain codes_of_domain(const Value& domain, const Coding& coding) {

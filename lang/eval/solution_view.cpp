@@ -6,28 +6,29 @@ namespace btlang {
 
 void SolutionView::set_solution(std::span<const Int> values) {
   values_ = values;
-  for (auto& entry : entries_) entry.second.current.reset();
+  ++solution_number_;
 }
 
-const Value& SolutionView::concrete(std::uint32_t slot, const Value& value) {
-  auto known = entries_.find(slot);
-  if (known == entries_.end()) {
+const Value& SolutionView::work_out(std::uint32_t slot, const Value& value) {
+  if (slot >= entries_.size()) entries_.resize(slot + 1);
+  if (!entries_[slot]) {
     std::vector<Term> roots;
     for_each_symbol(value, [&](const Value& each) {
       roots.insert(roots.end(), {each.as_symbol().term, each.as_symbol().traits.defined});
     });
-    known = entries_.emplace(slot, Entry{Evaluator(*terms_, roots)}).first;
+    entries_[slot] = std::make_unique<Entry>(Entry{Evaluator(*terms_, roots)});
   }
-  Entry& entry = known->second;
-  if (entry.current) return *entry.current;
+  Entry& entry = *entries_[slot];
   entry.evaluator.run(values_);
   std::size_t root = 0;
-  return entry.current.emplace(map_symbols(value, [&](const Value& each) {
+  entry.current = map_symbols(value, [&](const Value& each) {
     const Int code = entry.evaluator[root++];
     const bool defined = entry.evaluator[root++] != 0;
     const Coding coding = each.as_symbol().coding;
     return defined ? coding.decode(code) : Value::symbol({Terms::kFalse, coding, {.defined = Terms::kFalse}});
-  }));
+  });
+  entry.solution_number = solution_number_;
+  return entry.current;
 }
 
 }  // namespace btlang

@@ -9,6 +9,7 @@ namespace btlang {
 
 void Interpreter::execute(const Node& statement) {
   mark(statement);
+  note_running(statement);
   poll();
   switch (statement.kind) {
     case Syntax::Block:
@@ -126,7 +127,10 @@ void Interpreter::execute_assert(const Node& statement) {
 
 void Interpreter::execute_goal() {
   const Node* goal = program_->goal_statement();
-  if (goal != nullptr) mark(*goal);
+  if (goal != nullptr) {
+    mark(*goal);
+    note_running(*goal);
+  }
   if (program_->has_state()) {
     states_.finish(goal);
     objective_denominators_ = {states_.measure_denominator()};

@@ -97,7 +97,9 @@ struct Node {
   std::uint16_t depth = 0;  // Of the tree below.
   std::uint32_t slot = 0;
   Span span;
-  Value value;                         // Of a Literal; a Name has its text here.
+  // Of a Literal; a Name has its text here. The resolver gives a List of constants its value, and a Map whose
+  // keys are distinct constants their list.
+  Value value;
   const Callable* function = nullptr;  // What a Call calls.
   std::vector<Node> children;
 

@@ -155,10 +155,10 @@ void throw_unclosed(const PartialTree& tree, std::size_t opening, std::size_t of
   // A word that starts a line most likely starts the next statement.
   if (!at_end && (!starts_line || !hint_for(text, offset, wanted).empty()))
     throw_expected(tree, offset, wanted);
-  throw Error(tree.span(opening, opening + 1), fmt::format("this `{}` is not closed", text[opening]),
-              at_end ? ""
-                     : fmt::format("{} or `,` is missing before line {}", wanted,
-                                   tree.span(offset, offset).place().line));
+  throw Error(
+      tree.span(opening, opening + 1), fmt::format("this `{}` is not closed", text[opening]),
+      at_end ? ""
+             : fmt::format("{} or `,` is missing before line {}", wanted, tree.span(offset, offset).line()));
 }
 
 void throw_unclosed_string(const PartialTree& tree, std::size_t offset) {

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <unordered_map>
+#include <algorithm>
 #include <vector>
 
+#include "lang/value/item_index.hpp"
 #include "lang/value/value.hpp"
 
 namespace btlang {
@@ -11,17 +12,20 @@ namespace btlang {
 class DistinctValues {
  public:
   std::size_t add(const Value& constant) {
-    const auto [entry, is_new] = positions_.try_emplace(constant, values_.size());
-    if (is_new) values_.push_back(constant);
-    return entry->second;
+    if (index_.empty() && values_.size() > kLongestScannedList) index_ = ItemIndex(values_);
+    const std::size_t position =
+        index_.empty() ? static_cast<std::size_t>(std::ranges::find(values_, constant) - values_.begin())
+                       : index_.add(values_, constant, values_.size());
+    if (position == values_.size()) values_.push_back(constant);
+    return position;
   }
 
   [[nodiscard]] std::size_t size() const { return values_.size(); }
-  [[nodiscard]] Value list() const { return Value::list(values_); }
+  [[nodiscard]] Value list() && { return Value::indexed_list(std::move(values_), std::move(index_)); }
 
  private:
-  std::unordered_map<Value, std::size_t, ValueHash> positions_;
   std::vector<Value> values_;
+  ItemIndex index_;  // Empty while there are few.
 };
 
 }  // namespace btlang

@@ -1,6 +1,9 @@
 #include "lang/value/printing.hpp"
 
+#include <fmt/compile.h>
 #include <fmt/format.h>
+
+#include <array>
 
 namespace btlang {
 namespace {
@@ -46,7 +49,9 @@ class Printer {
         *text_ += "...";
         break;
       }
-      const std::size_t escape = std::string_view("\n\r\t\"\\").find(byte);
+      const bool is_plain = byte > '"' && byte != '\\';
+      const std::size_t escape =
+          is_plain ? std::string_view::npos : std::string_view("\n\r\t\"\\").find(byte);
       if (escape != std::string_view::npos) *text_ += '\\';
       *text_ += escape == std::string_view::npos ? byte : std::string_view("nrt\"\\")[escape];
     }
@@ -108,11 +113,27 @@ std::string to_literal(const Value& value) {
   return text;
 }
 
+void append_text(std::string& text, const Value& value) {
+  if (value.is(Kind::String)) {
+    text += value.as_string();
+  } else {
+    Printer(text, nullptr).print(value);
+  }
+}
+
 std::string to_text(const Value& value) {
   return value.is(Kind::String) ? std::string(value.as_string()) : to_literal(value);
 }
 
 void append_brief(std::string& text, const Value& value, const SymbolNamer& name_symbol) {
+  // Every constraint in a loop comes here, often with a cell of a grid.
+  if (value.is_integer_pair()) {
+    std::array<char, 2 * std::string_view("(-9223372036854775807, ").size()> buffer;
+    text.append(buffer.data(), fmt::format_to(buffer.data(), FMT_COMPILE("({}, {})"),
+                                              value.at(0).as_integer(), value.at(1).as_integer()) -
+                                   buffer.data());
+    return;
+  }
   Printer(text, &name_symbol).print(value);
 }
 

@@ -11,6 +11,7 @@ std::string to_literal(const Value& value);
 
 // What `str` gives: a string as it is, anything else as its literal.
 std::string to_text(const Value& value);
+void append_text(std::string& text, const Value& value);
 
 // Appends a short form for messages, with pairs and triples in ( ) and long values cut off.
 // `name_symbol` writes what depends on variables.

@@ -1,16 +1,13 @@
 // Comparing values, and finding them in lists and maps.
 #include <algorithm>
-#include <bit>
 #include <cctype>
+#include <cstring>
 
 #include "lang/value/contents.hpp"
 #include "runtime/model/hash.hpp"
 
 namespace btlang {
 namespace {
-
-// Up to here, looking at each item is as quick as hashing.
-constexpr std::size_t kLongestScannedList = 8;
 
 bool loosely_equal(std::string_view left, std::string_view right) {
   const auto plain = [](char byte) {
@@ -30,28 +27,6 @@ std::optional<std::size_t> position_in(IntRange range, const Value& item) {
 }
 
 }  // namespace
-
-std::optional<std::size_t> ItemIndex::find(const Value& list, const Value& item) {
-  if (slots_.empty()) fill(list);
-  const std::uint32_t position = slot_for(list, item);
-  return position == kFree ? std::nullopt : std::optional<std::size_t>(position);
-}
-
-void ItemIndex::fill(const Value& list) {
-  check_item_count(list.size());
-  slots_.assign(std::bit_ceil(2 * list.size()), kFree);
-  for (std::uint32_t position = 0; position < list.size(); ++position) {
-    std::uint32_t& slot = slot_for(list, list.at(position));
-    slot = std::min(slot, position);
-  }
-}
-
-std::uint32_t& ItemIndex::slot_for(const Value& list, const Value& item) {
-  const std::size_t mask = slots_.size() - 1;
-  std::size_t slot = item.hash() & mask;
-  while (slots_[slot] != kFree && list.at(slots_[slot]) != item) slot = (slot + 1) & mask;
-  return slots_[slot];
-}
 
 std::optional<std::size_t> Value::key_position(const Value& key) const {
   const Map& map = contents<Map>();
@@ -73,10 +48,15 @@ std::optional<std::size_t> Value::position_of(const Value& item) const {
   if (const auto range = as_range()) return position_in(*range, item);
   const std::size_t count = size();
   if (count > kLongestScannedList) {
-    if (data_.form == Form::Generated) return contents<Generated>().index.find(*this, item);
+    if (data_.form == Form::Generated) {
+      check_item_count(count);
+      ItemIndex& index = contents<Generated>().index;
+      if (index.empty()) index = ItemIndex(*this);
+      return index.find(*this, item);
+    }
     // A list that is searched once is not worth an index.
-    if (auto& array = contents<Array>(); std::exchange(array.searched, true)) {
-      if (!array.index) array.index = std::make_unique<ItemIndex>();
+    if (auto& array = contents<Array>(); std::exchange(array.searched, true) || array.index) {
+      if (!array.index) array.index = std::make_unique<ItemIndex>(*this);
       return array.index->find(*this, item);
     }
   }
@@ -91,6 +71,10 @@ bool Value::operator==(const Value& other) const {
     return data_.words[0] == other.data_.words[0] && data_.words[1] == other.data_.words[1];
   }
   if (kind() != other.kind()) return false;
+  if (data_.form == Form::ShortString && other.data_.form == Form::ShortString) {
+    return data_.length == other.data_.length &&
+           std::memcmp(&data_.characters, &other.data_.characters, sizeof data_.characters) == 0;
+  }
   if (is(Kind::String)) return as_string() == other.as_string();
   if (!is_collection()) return is(Kind::None);
   if (on_heap() && identity() == other.identity()) return true;
@@ -112,6 +96,10 @@ std::size_t Value::hash() const {
   if (is(Kind::List)) {
     check_item_count(size());
     for (const Value item : *this) hash = mix_hash(hash, item.hash());
+  } else if (is(Kind::Map)) {
+    // The order of its keys makes no difference.
+    for (std::size_t entry = 0; entry < size(); ++entry)
+      hash += mix_hash(keys().at(entry).hash(), at(entry).hash());
   }
   return hash;
 }

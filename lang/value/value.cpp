@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 #include <cstring>
 #include <limits>
 
@@ -13,10 +12,6 @@
 
 namespace btlang {
 namespace {
-
-constexpr std::uint8_t kVariableFlag = 1;
-constexpr std::uint8_t kHelpedFlag = 2;
-constexpr std::uint8_t kTypelessFlag = 4;
 
 bool is_ascii(std::string_view text) {
   std::uint64_t seen = 0;
@@ -30,9 +25,7 @@ bool is_ascii(std::string_view text) {
 
 }  // namespace
 
-void check_item_count(Wide count) {
-  if (count > kMaxItems) throw Error(fmt::format("too many items: the limit is {}", kMaxItems));
-}
+void throw_too_many_items() { throw Error(fmt::format("too many items: the limit is {}", kMaxItems)); }
 
 void check_text_size(Wide bytes) {
   if (bytes > kMaxTextBytes)
@@ -44,8 +37,7 @@ Value::Value(Form form, Object* object) {
   data_.object = object;
 }
 
-void Value::release() noexcept {
-  if (--data_.object->owners > 0) return;
+void Value::destroy() noexcept {
   switch (data_.form) {
     case Form::Text: delete &contents<Text>(); break;
     case Form::Array: delete &contents<Array>(); break;
@@ -98,6 +90,12 @@ Value Value::list(std::vector<Value> items) {
   return value;
 }
 
+Value Value::indexed_list(std::vector<Value> items, ItemIndex index) {
+  Value value = list(std::move(items));
+  if (!index.empty()) value.contents<Array>().index = std::make_unique<ItemIndex>(std::move(index));
+  return value;
+}
+
 Value Value::text_grid(std::vector<Value> rows) {
   Value value = list(std::move(rows));
   value.data_.flags = 1;
@@ -108,9 +106,10 @@ Value Value::pair(Value first, Value second) {
   if (first.is(Kind::Number) && second.is(Kind::Number) && first.is_integer() && second.is_integer()) {
     return {Form::Pair, first.as_integer(), second.as_integer()};
   }
-  std::vector<Value> items(2);
-  items[0] = std::move(first);
-  items[1] = std::move(second);
+  std::vector<Value> items;
+  items.reserve(2);
+  items.push_back(std::move(first));
+  items.push_back(std::move(second));
   return list(std::move(items));
 }
 
@@ -143,50 +142,17 @@ Value Value::map(Value keys, Value values, bool loose) {
   return value;
 }
 
-Value Value::symbol(const Symbol& symbol) {
-  const Coding& coding = symbol.coding;
-  const Int scale =
-      coding.type == Coding::Type::String ? std::bit_cast<Int>(coding.alphabet) : coding.denominator;
-  Value value(Form::Symbol, scale, symbol.traits.defined.id);
-  value.data_.small = symbol.term.id;
-  value.data_.type = coding.type;
-  value.data_.flags = (symbol.traits.variable ? kVariableFlag : 0U) |
-                      (symbol.traits.helped ? kHelpedFlag : 0U) | (coding.typeless ? kTypelessFlag : 0U);
-  return value;
-}
-
-Symbol Value::as_symbol() const {
-  const bool is_string = data_.type == Coding::Type::String;
-  return {.term = {data_.small},
-          .coding = {.type = data_.type,
-                     .denominator = is_string ? 1 : data_.words[0],
-                     .alphabet = is_string ? std::bit_cast<const Alphabet*>(data_.words[0]) : nullptr,
-                     .typeless = (data_.flags & kTypelessFlag) != 0},
-          .traits = {.defined = {static_cast<std::uint32_t>(data_.words[1])},
-                     .variable = (data_.flags & kVariableFlag) != 0,
-                     .helped = (data_.flags & kHelpedFlag) != 0}};
-}
-
 std::string_view Value::as_string() const {
   if (data_.form == Form::Text) return contents<Text>().bytes;
   return {data_.characters.data(), data_.length};
-}
-
-std::optional<IntRange> Value::as_range() const {
-  if (data_.form != Form::Range) return std::nullopt;
-  return IntRange{.first = data_.words[0],
-                  .step = static_cast<std::int32_t>(data_.small),
-                  .size = static_cast<std::size_t>(data_.words[1])};
 }
 
 const Place* Value::stray_cause() const {
   return data_.form == Form::Text ? contents<Text>().stray_cause.get() : nullptr;
 }
 
-std::size_t Value::size() const {
+std::size_t Value::size_of_other_form() const {
   switch (data_.form) {
-    case Form::Array: return contents<Array>().items.size();
-    case Form::Pair: return 2;
     case Form::Range: return static_cast<std::size_t>(data_.words[1]);
     case Form::Generated: return contents<Generated>().size;
     case Form::Map: return contents<Map>().keys.size();
@@ -199,12 +165,8 @@ std::size_t Value::size() const {
   }
 }
 
-Value Value::at(std::size_t position) const {
+Value Value::item_of_other_form(std::size_t position) const {
   switch (data_.form) {
-    case Form::Array: return contents<Array>().items[position];
-    case Form::Pair: return integer(data_.words[position]);
-    case Form::Range:
-      return integer(IntRange{data_.words[0], static_cast<std::int32_t>(data_.small)}.at(position));
     case Form::Generated: return contents<Generated>().item(position);
     case Form::Map: return contents<Map>().values.at(position);
     default: return character(position);

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -10,11 +12,14 @@
 #include <utility>
 #include <vector>
 
+#include "lang/limits.hpp"
 #include "lang/source.hpp"
 #include "lang/value/number.hpp"
 #include "lang/value/symbol.hpp"
 
 namespace btlang {
+
+class ItemIndex;
 
 enum class Kind : std::uint8_t { None, Bool, Number, String, List, Map, Symbol };
 
@@ -47,7 +52,7 @@ class Value {
     return *this;
   }
   ~Value() {
-    if (on_heap()) release();
+    if (on_heap() && --data_.object->owners == 0) destroy();
   }
 
   static Value boolean(bool truth) { return {Form::Bool, truth ? 1 : 0, 1}; }
@@ -59,12 +64,14 @@ class Value {
   // the place of the cell that is no number, whose source_line is that cell's text.
   static Value stray_string(std::string text, Place cause);
   static Value list(std::vector<Value> items);
+  // With the index of its constants, unless that is empty.
+  static Value indexed_list(std::vector<Value> items, ItemIndex index);
   // A list of strings that `show` prints a row to a line.
   static Value text_grid(std::vector<Value> rows);
   static Value pair(Value first, Value second);
   static Value range(IntRange range);
   static Value positions(std::size_t size) { return range({.size = size}); }
-  // A list of constants that are made when they are asked for.
+  // A list whose items are made when they are asked for. It counts as constant, whatever they are.
   static Value generated(std::size_t size, std::function<Value(std::size_t)> item);
   // Two equally long lists; the keys must be distinct constants. Many maps may share one list of keys.
   // With `loose`, a string that is no key finds the key that differs only in letter case, or in ' ' for '_'.
@@ -75,6 +82,7 @@ class Value {
   [[nodiscard]] bool is(Kind wanted) const { return kind() == wanted; }
   [[nodiscard]] bool is_numeric() const { return data_.form == Form::Number || data_.form == Form::Bool; }
   [[nodiscard]] bool is_integer() const { return is_numeric() && data_.words[1] == 1; }
+  [[nodiscard]] bool is_integer_pair() const { return data_.form == Form::Pair; }  // As `pair` makes one.
   [[nodiscard]] bool is_collection() const { return is(Kind::List) || is(Kind::Map); }
   // Whether no Symbol stands anywhere inside.
   [[nodiscard]] bool is_constant() const {
@@ -107,6 +115,7 @@ class Value {
 
   // The same for all copies of a list, map or long string, while one lasts; null for other values.
   [[nodiscard]] const void* identity() const { return on_heap() ? data_.object : nullptr; }
+  [[nodiscard]] bool is_last_copy() const { return on_heap() && data_.object->owners == 1; }
 
   // Whether two constants are the same. Values of different kinds differ, but true is 1.
   bool operator==(const Value& other) const;
@@ -130,10 +139,15 @@ class Value {
                                      Kind::List, Kind::List, Kind::Symbol, Kind::String,
                                      Kind::List, Kind::List, Kind::Map};
 
+  static constexpr std::uint8_t kVariableFlag = 1;
+  static constexpr std::uint8_t kHelpedFlag = 2;
+  static constexpr std::uint8_t kTypelessFlag = 4;
+
   struct Object {
     std::size_t owners = 1;
     std::uint32_t depth = 0;
     bool constant = true;
+    bool searched = false;
   };
   struct Text;
   struct Array;
@@ -165,11 +179,61 @@ class Value {
   [[nodiscard]] Contents& contents() const {
     return *static_cast<Contents*>(data_.object);
   }
+  [[nodiscard]] std::size_t size_of_other_form() const;
+  [[nodiscard]] Value item_of_other_form(std::size_t position) const;
   [[nodiscard]] Value character(std::size_t position) const;
-  void release() noexcept;
+  void destroy() noexcept;
 
   Data data_;
 };
+
+struct Value::Array : Object {
+  std::vector<Value> items;
+  std::unique_ptr<ItemIndex> index;
+};
+
+inline Value Value::symbol(const Symbol& symbol) {
+  const Coding& coding = symbol.coding;
+  const Int scale =
+      coding.type == Coding::Type::String ? std::bit_cast<Int>(coding.alphabet) : coding.denominator;
+  Value value(Form::Symbol, scale, symbol.traits.defined.id);
+  value.data_.small = symbol.term.id;
+  value.data_.type = coding.type;
+  value.data_.flags = (symbol.traits.variable ? kVariableFlag : 0U) |
+                      (symbol.traits.helped ? kHelpedFlag : 0U) | (coding.typeless ? kTypelessFlag : 0U);
+  return value;
+}
+
+inline Symbol Value::as_symbol() const {
+  const bool is_string = data_.type == Coding::Type::String;
+  return {.term = {data_.small},
+          .coding = {.type = data_.type,
+                     .denominator = is_string ? 1 : data_.words[0],
+                     .alphabet = is_string ? std::bit_cast<const Alphabet*>(data_.words[0]) : nullptr,
+                     .typeless = (data_.flags & kTypelessFlag) != 0},
+          .traits = {.defined = {static_cast<std::uint32_t>(data_.words[1])},
+                     .variable = (data_.flags & kVariableFlag) != 0,
+                     .helped = (data_.flags & kHelpedFlag) != 0}};
+}
+
+inline std::optional<IntRange> Value::as_range() const {
+  if (data_.form != Form::Range) return std::nullopt;
+  return IntRange{.first = data_.words[0],
+                  .step = static_cast<std::int32_t>(data_.small),
+                  .size = static_cast<std::size_t>(data_.words[1])};
+}
+
+inline std::size_t Value::size() const {
+  if (data_.form == Form::Array) return contents<Array>().items.size();
+  return data_.form == Form::Pair ? 2 : size_of_other_form();
+}
+
+inline Value Value::at(std::size_t position) const {
+  if (data_.form == Form::Array) return contents<Array>().items[position];
+  if (data_.form == Form::Pair) return integer(data_.words[position == 0 ? 0 : 1]);
+  if (const auto range = as_range()) return integer(range->at(position));
+  return item_of_other_form(position);
+}
 
 class Value::Iterator {
  public:
@@ -201,7 +265,10 @@ struct Alphabet {
 };
 
 // These throw Error past the limits of lang/limits.hpp.
-void check_item_count(Wide count);
+[[noreturn]] void throw_too_many_items();
+inline void check_item_count(Wide count) {
+  if (count > kMaxItems) throw_too_many_items();
+}
 void check_text_size(Wide bytes);
 
 }  // namespace btlang

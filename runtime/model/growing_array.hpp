@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <new>
 #include <span>
 #include <type_traits>
 #include <utility>
 
 namespace btlang {
+
+// As realloc, but throws std::bad_alloc, and asks for huge pages for a large block.
+void* grown_block(void* block, std::size_t bytes);
 
 // An array of plain items that grows with realloc. A large one then grows in place, where std::vector would
 // need its old and its new memory at once.
@@ -31,17 +33,27 @@ class GrowingArray {
 
   // The items must not lie in this array.
   void append(std::span<const Item> items) {
-    if (size_ + items.size() > capacity_) grow(size_ + items.size());
-    for (const Item& item : items) items_[size_++] = item;
+    Item* next = room_for(items.size());
+    for (const Item& item : items) *next++ = item;
+    size_ += items.size();
   }
+  void push_back(Item item) {
+    *room_for(1) = item;
+    ++size_;
+  }
+
+  // Where to write up to so many more items, which end_at then adds.
+  Item* room_for(std::size_t count) {
+    if (size_ + count > capacity_) grow(size_ + count);
+    return items_ + size_;
+  }
+  void end_at(const Item* end) { size_ = static_cast<std::size_t>(end - items_); }
 
  private:
   void grow(std::size_t needed) {
     constexpr std::size_t kLeastCapacity = 64;
     const std::size_t capacity = std::max({needed, capacity_ + (capacity_ / 2), kLeastCapacity});
-    void* const larger = std::realloc(items_, capacity * sizeof(Item));
-    if (larger == nullptr) throw std::bad_alloc();
-    items_ = static_cast<Item*>(larger);
+    items_ = static_cast<Item*>(grown_block(items_, capacity * sizeof(Item)));
     capacity_ = capacity;
   }
 

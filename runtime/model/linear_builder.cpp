@@ -29,12 +29,13 @@ Wide bounded(Wide sum) {
 Wide TermBuilder::normalise(std::span<const Addend> addends, Wide offset) {
   addends_.clear();
   for (const auto [coefficient, term] : addends) {
-    const auto inner = terms_->operands(term);
-    const auto numbers = terms_->numbers(term);
     const Op op = terms_->op(term);
     if (op == Op::Constant) {
-      offset = bounded(offset + Wide{coefficient} * numbers[0]);
-    } else if (op == Op::Sum && inner.size() <= kLongestOpenedSum && scales_safely(coefficient, numbers)) {
+      offset = bounded(offset + Wide{coefficient} * terms_->bounds(term).min);
+    } else if (op == Op::Sum && terms_->operands(term).size() <= kLongestOpenedSum &&
+               scales_safely(coefficient, terms_->numbers(term))) {
+      const auto inner = terms_->operands(term);
+      const auto numbers = terms_->numbers(term);
       for (std::size_t at = 0; at < inner.size(); ++at)
         addends_.push_back({coefficient * numbers[at], inner[at]});
       offset += Wide{coefficient} * numbers.back();
@@ -42,7 +43,7 @@ Wide TermBuilder::normalise(std::span<const Addend> addends, Wide offset) {
       addends_.push_back({checked(coefficient), term});
     }
   }
-  std::ranges::sort(addends_, {}, &Addend::term);
+  if (!std::ranges::is_sorted(addends_, {}, &Addend::term)) std::ranges::sort(addends_, {}, &Addend::term);
   std::size_t kept = 0;
   for (const Addend addend : addends_) {
     if (kept > 0 && addends_[kept - 1].term == addend.term) {
@@ -72,7 +73,7 @@ TermBuilder::WideBounds TermBuilder::linear_bounds(Wide offset) const {
 Int TermBuilder::divide_by_common_factor() {
   Int factor = 0;
   for (const Addend addend : addends_) {
-    factor = std::gcd(factor, addend.coefficient);
+    factor = magnitude(addend.coefficient) == 1 ? 1 : std::gcd(factor, addend.coefficient);
     if (factor == 1) return 1;
   }
   for (Addend& addend : addends_) addend.coefficient /= factor;
@@ -81,7 +82,8 @@ Int TermBuilder::divide_by_common_factor() {
 
 Term TermBuilder::linear(Op op, Wide offset, Interval bounds) {
   // An offset past 64 bits goes in as a multiple of a large constant.
-  if (const Wide large = offset / kMaxMagnitude; magnitude(offset) > kMaxMagnitude) {
+  if (magnitude(offset) > kMaxMagnitude) {
+    const Wide large = offset / kMaxMagnitude;
     addends_.push_back({checked(large), constant(kMaxMagnitude)});
     offset -= large * kMaxMagnitude;
   }

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/model/growing_array.hpp"
+
 namespace btlang {
 
 // A place in the user's source.
@@ -25,42 +27,31 @@ struct OriginId {
 };
 
 struct Origin {
-  const Site* site;
-  std::string_view label;
-  std::string_view where;  // The loop values, such as "r = 2, c = 5".
+  const Site* site = nullptr;
+  std::string label;
+  std::string where;  // The loop values, such as "r = 2, c = 5".
 };
 
-// Where constraints, wishes and givens come from, stored compactly because there may be millions.
+// Where constraints, wishes and givens come from. There may be millions, and each is much like the one before
+// it, so only the bytes that differ are stored.
 class Origins {
  public:
-  SiteId add_site(Site site) {
-    sites_.push_back(std::move(site));
-    return {static_cast<std::uint32_t>(sites_.size() - 1)};
-  }
+  Origins();
 
-  OriginId add(SiteId site, std::string_view label, std::string_view where) {
-    entries_.push_back({texts_.size(), static_cast<std::uint32_t>(label.size()), site});
-    texts_.append(label).append(where);
-    return {static_cast<std::uint32_t>(entries_.size() - 1)};
-  }
+  SiteId add_site(Site site);
+  OriginId add(SiteId site, std::string_view label, std::string_view where);
 
-  Origin operator[](OriginId origin) const {
-    const Entry& entry = entries_[origin.id];
-    const std::size_t end = origin.id + 1 < entries_.size() ? entries_[origin.id + 1].start : texts_.size();
-    const std::string_view text = std::string_view(texts_).substr(entry.start, end - entry.start);
-    return {&sites_[entry.site.id], text.substr(0, entry.label_size), text.substr(entry.label_size)};
-  }
+  Origin operator[](OriginId origin) const;
 
  private:
-  struct Entry {
-    std::size_t start = 0;
-    std::uint32_t label_size = 0;
-    SiteId site;
-  };
+  void write_number(std::size_t number);
+  void write_change(std::string& last, std::string_view text);
 
   std::vector<Site> sites_{1};
-  std::vector<Entry> entries_{1};
-  std::string texts_;
+  GrowingArray<std::uint8_t> bytes_;
+  std::vector<std::size_t> block_starts_;  // The first origin of a block is stored whole.
+  std::uint32_t size_ = 0;
+  Origin last_;
 };
 
 }  // namespace btlang

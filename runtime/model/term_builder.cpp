@@ -25,6 +25,7 @@ Interval hull(Interval first, Interval second) {
 }  // namespace
 
 Term TermBuilder::constant(Int value) {
+  if (value == 0 || value == 1) return truth(value == 1);
   return terms_->intern(Op::Constant, {}, std::array{checked(value)}, {value, value});
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
+#include <stdexcept>
 #include <utility>
 
 #include "runtime/model/hash.hpp"
@@ -31,14 +33,39 @@ Domain Terms::member_set(Term term) const {
   return Domain::of_intervals(std::move(intervals));
 }
 
+std::uint32_t Terms::record_of(Header header, Interval bounds, std::span<const Int> numbers) {
+  const std::array start{std::bit_cast<Int>(header), bounds.min, bounds.max};
+  // A poor hash costs only a second copy, so this one is quick.
+  constexpr std::uint64_t kFactor = 31;
+  std::uint64_t hash = 0;
+  for (const Int word : start) hash = (hash * kFactor) + static_cast<std::uint64_t>(word);
+  for (const Int word : numbers) hash = (hash * kFactor) + static_cast<std::uint64_t>(word);
+  std::uint32_t& recent = recent_records_[mix_hash(0, hash) % kRecentRecords];
+  if (words_.size() > 0) {
+    const Int* const known = &words_[recent];
+    if (known[0] == start[0] && known[kMinAt] == bounds.min && known[kMaxAt] == bounds.max &&
+        std::ranges::equal(numbers, std::span(known + kNumbersAt, numbers.size()), std::equal_to{})) {
+      return recent;
+    }
+  }
+  recent = static_cast<std::uint32_t>(words_.size());
+  words_.append(start);
+  words_.append(numbers);
+  return recent;
+}
+
 Term Terms::append(Op op, std::span<const Term> operands, std::span<const Int> numbers, Interval bounds) {
-  if (nodes_.size() + operands_.size() + numbers_.size() + operands.size() + numbers.size() >= UINT32_MAX) {
+  const std::size_t added = operands.size() + numbers.size() + kNumbersAt;
+  if (added >> kCountBits != 0 || nodes_.size() + operands_.size() + words_.size() + added >= UINT32_MAX) {
     throw std::length_error("the model has too many terms");
   }
-  nodes_.append(std::array{Node{bounds, static_cast<std::uint32_t>(operands_.size()),
-                                static_cast<std::uint32_t>(numbers_.size()), kFalse, op}});
+  const bool is_variable = op == Op::Variable;
+  const std::uint32_t record = record_of({static_cast<std::uint64_t>(op), operands.size(), numbers.size()},
+                                         bounds, is_variable ? std::span<const Int>() : numbers);
+  nodes_.push_back(
+      {record, static_cast<std::uint32_t>(is_variable ? words_.size() : operands_.size()), kFalse});
+  if (is_variable) words_.append(numbers);
   operands_.append(operands);
-  numbers_.append(numbers);
   return {static_cast<std::uint32_t>(nodes_.size() - 1)};
 }
 
@@ -57,6 +84,7 @@ Term Terms::intern(Op op, std::span<const Term> operands, std::span<const Int> n
     }
     if (is_twin(user)) return user;
   }
+  if (slots_.empty()) restore_index();
   if (3 * used_slots_ >= 2 * slots_.size()) grow_slots();
   const std::uint32_t hash = hash_of(op, operands, numbers);
   const std::size_t mask = slots_.size() - 1;
@@ -80,14 +108,27 @@ TableId Terms::intern(ConstantTable table) {
   return id;
 }
 
-void Terms::grow_slots() {
-  const std::vector<Slot> old = std::exchange(slots_, std::vector<Slot>(2 * slots_.size()));
+void Terms::place(Slot slot) {
   const std::size_t mask = slots_.size() - 1;
-  for (const Slot each : old) {
-    if (each.is_free()) continue;
-    std::size_t slot = each.hash & mask;
-    while (!slots_[slot].is_free()) slot = (slot + 1) & mask;
-    slots_[slot] = each;
+  std::size_t at = slot.hash & mask;
+  while (!slots_[at].is_free()) at = (at + 1) & mask;
+  slots_[at] = slot;
+}
+
+void Terms::grow_slots() {
+  for (const Slot each : std::exchange(slots_, std::vector<Slot>(2 * slots_.size()))) {
+    if (!each.is_free()) place(each);
+  }
+}
+
+void Terms::drop_index() { slots_ = std::vector<Slot>(); }
+
+void Terms::restore_index() {
+  slots_.resize(std::bit_ceil(2 * used_slots_));
+  for (Term term; term.id < size(); ++term.id) {
+    const auto own = operands(term);
+    const bool is_first_user = !own.empty() && nodes_[std::ranges::max(own).id].first_user == term;
+    if (!is_first_user && op(term) != Op::Variable) place({term, hash_of(op(term), own, numbers(term))});
   }
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <bit>
 #include <optional>
 #include <span>
 #include <unordered_map>
@@ -22,24 +24,28 @@ class Terms {
   Terms();
 
   [[nodiscard]] std::size_t size() const { return nodes_.size(); }
-  [[nodiscard]] Op op(Term term) const { return nodes_[term.id].op; }
+  [[nodiscard]] Op op(Term term) const { return static_cast<Op>(header(term).op); }
   [[nodiscard]] std::span<const Term> operands(Term term) const {
-    const std::size_t end = term.id + 1 < size() ? nodes_[term.id + 1].first_operand : operands_.size();
-    return {operands_.data() + nodes_[term.id].first_operand, operands_.data() + end};
+    const std::size_t count = header(term).operand_count;
+    return {operands_.data() + (count == 0 ? 0 : nodes_[term.id].own), count};
   }
   [[nodiscard]] std::span<const Int> numbers(Term term) const {
-    const std::size_t end = term.id + 1 < size() ? nodes_[term.id + 1].first_number : numbers_.size();
-    return {numbers_.data() + nodes_[term.id].first_number, numbers_.data() + end};
+    const Node& node = nodes_[term.id];
+    return {words_.data() + (op(term) == Op::Variable ? node.own : node.record + kNumbersAt),
+            header(term).number_count};
   }
   // Holds every value that the term takes while the variables are inside their domains.
-  [[nodiscard]] Interval bounds(Term term) const { return nodes_[term.id].bounds; }
+  [[nodiscard]] Interval bounds(Term term) const {
+    const Int* const record = &words_[nodes_[term.id].record];
+    return {record[kMinAt], record[kMaxAt]};
+  }
   [[nodiscard]] bool is_condition(Term term) const { return bounds(term).min >= 0 && bounds(term).max <= 1; }
   [[nodiscard]] std::optional<Int> constant_value(Term term) const {
     return op(term) == Op::Constant ? std::optional(bounds(term).min) : std::nullopt;
   }
   // For a term whose op is Variable.
   [[nodiscard]] std::size_t variable_index(Term term) const {
-    return static_cast<std::size_t>(numbers(term)[0]);
+    return static_cast<std::size_t>(words_[nodes_[term.id].own]);
   }
   // For a term whose op is Member.
   [[nodiscard]] Domain member_set(Term term) const;
@@ -54,14 +60,29 @@ class Terms {
   Term intern(Op op, std::span<const Term> operands, std::span<const Int> numbers, Interval bounds);
   TableId intern(ConstantTable table);
 
+  // Frees the index that finds twins. A later `intern` makes it again.
+  void drop_index();
+
  private:
+  // A record in words_ is a Header, the bounds and the numbers. Terms that differ only in their operands
+  // mostly share one, and so do variables, whose number stands apart.
+  static constexpr std::size_t kMinAt = 1;
+  static constexpr std::size_t kMaxAt = 2;
+  static constexpr std::size_t kNumbersAt = 3;
+  static constexpr std::size_t kRecentRecords = 512;
+  static constexpr unsigned kCountBits = 28;
+
+  struct Header {
+    std::uint64_t op : 8;
+    std::uint64_t operand_count : kCountBits;
+    std::uint64_t number_count : kCountBits;
+  };
+
   struct Node {
-    Interval bounds;
-    std::uint32_t first_operand;
-    std::uint32_t first_number;
+    std::uint32_t record;
+    std::uint32_t own;  // Where its operands start, or a variable's number stands.
     // The first term whose newest operand this is, or kFalse. Most terms are found here, without a slot.
     Term first_user;
-    Op op;
   };
 
   struct Slot {
@@ -71,13 +92,20 @@ class Terms {
     [[nodiscard]] bool is_free() const { return term.id == UINT32_MAX; }
   };
 
+  [[nodiscard]] Header header(Term term) const {
+    return std::bit_cast<Header>(words_[nodes_[term.id].record]);
+  }
+  std::uint32_t record_of(Header header, Interval bounds, std::span<const Int> numbers);
   Term append(Op op, std::span<const Term> operands, std::span<const Int> numbers, Interval bounds);
+  void place(Slot slot);
   void grow_slots();
+  void restore_index();
 
   GrowingArray<Node> nodes_;
   GrowingArray<Term> operands_;
-  GrowingArray<Int> numbers_;
-  std::vector<Slot> slots_;  // Open addressing.
+  GrowingArray<Int> words_;
+  std::array<std::uint32_t, kRecentRecords> recent_records_{};  // By their hashes.
+  std::vector<Slot> slots_;                                     // Open addressing.
   std::size_t used_slots_ = 0;
   std::vector<ConstantTable> tables_;
   std::unordered_multimap<std::size_t, TableId> tables_by_hash_;

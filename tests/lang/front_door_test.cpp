@@ -51,6 +51,35 @@ TEST(FrontDoor, ConstraintsKnowTheirPlaceLabelAndLoopValues) {
   EXPECT_EQ(origin.where, "s = \"a\", i = 1, v = x[1]");
 }
 
+TEST(FrontDoor, EachOfManyConstraintsKeepsItsOwnOrigin) {
+  const Spec spec({"spec.bt",
+                   "var x in 0..999\nfor i in 0..<150 {\n"
+                   "  constraint f'{\"é\" * i}': x != i; constraint x != 200 + i for p in [(-i, 7)]\n}"});
+  const Model& model = spec.model();
+  ASSERT_EQ(model.constraints.size(), 300);
+  for (int i = 0; i < 150; ++i) {
+    const auto at = 2 * static_cast<std::size_t>(i);
+    const Origin first = model.origins[model.constraints[at].origin];
+    const Origin second = model.origins[model.constraints[at + 1].origin];
+    EXPECT_EQ(first.label, repeated("é", at / 2));
+    EXPECT_EQ(first.where, "i = " + std::to_string(i));
+    EXPECT_EQ(second.label, "");
+    EXPECT_EQ(second.where, first.where + ", p = (" + std::to_string(-i) + ", 7)");
+    EXPECT_EQ(second.site->column, 36);
+  }
+}
+
+TEST(FrontDoor, ACopyOfAFinishedModelStillFindsItsTerms) {
+  const Spec spec(
+      {"spec.bt", "var x, y in 0..9\nconstraint x < y\nconstraint x + 1 < y\nconstraint x * y > 7"});
+  Terms terms = spec.model().terms;
+  for (Term term; term.id < spec.model().terms.size(); ++term.id) {
+    const Terms& made = spec.model().terms;
+    if (made.op(term) == Op::Variable) continue;
+    EXPECT_EQ(terms.intern(made.op(term), made.operands(term), made.numbers(term), made.bounds(term)), term);
+  }
+}
+
 TEST(FrontDoor, VariablesHaveTheirNames) {
   const Spec spec(
       {"spec.bt", "var none_at_all[0], a in bool\naux b[['x'], 2] in ['p', 'q']\nvar c[1..2] in [0.5]"});
