@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "cli/support/output.hpp"
@@ -27,6 +28,7 @@ class SolutionPrinter : public Listener {
   void print(const Solution& solution);
 
   const std::vector<OutputName>* outputs_;
+  std::vector<std::string> openings_;  // What stands before each output's first value.
   cli::Output* out_;
   Evaluator evaluator_;
   bool intermediate_;

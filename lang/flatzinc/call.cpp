@@ -25,7 +25,7 @@ std::vector<Int> Call::numbers(std::size_t position) const {
 }
 
 TableId Call::table(std::size_t position) {
-  const auto [entry, is_new] = tables_.try_emplace({argument(position).first, argument(position).size});
+  const auto [entry, is_new] = tables_.try_emplace(argument(position));
   if (is_new) entry->second = build.constants(ConstantTable(numbers(position)));
   return entry->second;
 }

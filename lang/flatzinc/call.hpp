@@ -2,7 +2,6 @@
 
 #include <map>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "lang/flatzinc/program.hpp"
@@ -61,7 +60,7 @@ class Call {
   const Statement* statement_ = nullptr;
   std::vector<Term> needs_;
   // Many statements may name one long array.
-  std::map<std::pair<std::uint32_t, std::uint32_t>, TableId> tables_;
+  std::map<Slice, TableId> tables_;
 };
 
 // Equality, which between conditions is equivalence.

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <deque>
+#include <map>
 #include <unordered_map>
 
 #include "lang/flatzinc/builtins.hpp"
@@ -9,6 +10,8 @@
 
 namespace btlang::flatzinc {
 namespace {
+
+constexpr std::size_t kLongestShortStatement = 16;
 
 struct Weighted {
   Int coefficient;
@@ -35,9 +38,13 @@ class BoundsInference {
         enqueue(index);
       });
     }
-    for (; !queue_.empty() && !program_.contradictory; queue_.pop_front()) {
-      queued_[queue_.front()] = false;
-      statement_ = &program_.statements[queue_.front()];
+    while (!program_.contradictory) {
+      // A long sum waits, or it would be added up again for each link of a chain that bounds its variables.
+      std::deque<std::uint32_t>& queue = short_queue_.empty() ? long_queue_ : short_queue_;
+      if (queue.empty()) return;
+      queued_[queue.front()] = false;
+      statement_ = &program_.statements[queue.front()];
+      queue.pop_front();
       infer_from_comparison();
       infer_from_arithmetic();
       infer_from_selection();
@@ -46,8 +53,12 @@ class BoundsInference {
 
  private:
   void enqueue(std::uint32_t statement) {
-    if (!queued_[statement]) queue_.push_back(statement);
+    if (queued_[statement]) return;
     queued_[statement] = true;
+    const bool is_long =
+        std::ranges::any_of(program_.arguments_of(program_.statements[statement]),
+                            [](Slice argument) { return argument.size > kLongestShortStatement; });
+    (is_long ? long_queue_ : short_queue_).push_back(statement);
   }
 
   [[nodiscard]] std::span<const Scalar> items(std::size_t position) const {
@@ -160,17 +171,25 @@ class BoundsInference {
     }
   }
 
-  void one_of(Scalar result, std::span<const Scalar> choices) {
+  [[nodiscard]] Interval hull_of(std::span<const Scalar> choices) const {
     Interval hull{kInfinity, -kInfinity};
     for (const Scalar choice : choices) {
       hull = {std::min(hull.min, program_.bounds(choice).min),
               std::max(hull.max, program_.bounds(choice).max)};
     }
-    tighten(result, hull);
+    return hull;
+  }
+
+  // Many statements may name one long array of constants.
+  Interval hull_of_argument(std::size_t position) {
+    if (statement_->builtin->signature[position] != 'C') return hull_of(items(position));
+    const auto [entry, is_new] = hulls_.try_emplace(program_.arguments_of(*statement_)[position]);
+    if (is_new) entry->second = hull_of(items(position));
+    return entry->second;
   }
 
   void extreme_of(Scalar result, std::span<const Scalar> choices, Int sign) {
-    one_of(result, choices);
+    tighten(result, hull_of(choices));
     for (const Scalar choice : choices) at_most(difference(choice, result), 0, sign);
   }
 
@@ -178,21 +197,23 @@ class BoundsInference {
     const std::string_view name = statement_->builtin->name;
     if (name.ends_with("_element")) {
       tighten(scalar(0), 1, std::ssize(items(1)));
-      one_of(scalar(2), items(1));
+      tighten(scalar(2), hull_of_argument(1));
     } else if (name == "fzn_if_then_else_var_int") {
-      one_of(scalar(2), items(1));
+      tighten(scalar(2), hull_of_argument(1));
     } else if (name == "int_max" || name == "int_min") {
       extreme_of(scalar(2), std::array{scalar(0), scalar(1)}, name == "int_max" ? 1 : -1);
     } else if (name == "array_int_maximum" || name == "array_int_minimum") {
       extreme_of(scalar(0), items(1), name == "array_int_maximum" ? 1 : -1);
     } else if (name == "btlang_table_int") {
-      for (const Scalar item : items(0)) one_of(item, items(1));
+      for (const Scalar item : items(0)) tighten(item, hull_of_argument(1));
     }
   }
 
   Program& program_;
   std::unordered_map<std::uint32_t, std::vector<std::uint32_t>> users_;  // Of each unbounded variable.
-  std::deque<std::uint32_t> queue_;
+  std::map<Slice, Interval> hulls_;
+  std::deque<std::uint32_t> short_queue_;
+  std::deque<std::uint32_t> long_queue_;
   std::vector<bool> queued_;
   const Statement* statement_ = nullptr;
 };

@@ -41,6 +41,8 @@ class Scalar {
 struct Slice {
   std::uint32_t first = 0;
   std::uint32_t size = 0;
+
+  auto operator<=>(const Slice&) const = default;
 };
 
 struct Declared {

@@ -23,8 +23,8 @@ from timing import run_once
 REPEAT_SECONDS = 0.15
 # Caches make large inputs somewhat dearer per item, and the small amounts here are noise.
 TOLERANCE = 1.8
-NOISE_SECONDS = 0.03
-NOISE_MEGABYTES = 2
+NOISE_SECONDS = 0.002
+NOISE_MEGABYTES = 0.7
 
 
 @dataclass(frozen=True)
@@ -59,13 +59,17 @@ def beside(ours: Cost, peers: dict[str, Cost]) -> str:
     return f"   {name:18}{best.seconds:7.3f} s{best.megabytes:6.0f} MB{best.seconds / ours.seconds:8.1f}x {best.fault}"
 
 
+def outgrows(amounts: list[float], growth: float, noise: float) -> bool:
+    """Takes the small input's amount as fixed, and expects the rest to grow with the work."""
+    small, usual, large = amounts
+    return large - small > TOLERANCE * growth * (max(usual - small, 0) + noise)
+
+
 def growth_faults(feature: Feature, work: list[int], costs: list[Cost]) -> Iterator[str]:
-    """Takes the small input's cost as fixed, and expects the rest to grow with the work."""
-    (small, usual, large), growth = costs, work[2] / work[1]
-    if large.seconds > small.seconds + TOLERANCE * growth * max(usual.seconds - small.seconds, 0) + NOISE_SECONDS:
+    (_, usual, large), growth = costs, work[2] / work[1]
+    if outgrows([cost.seconds for cost in costs], growth, NOISE_SECONDS):
         yield f"{large.seconds / usual.seconds:.0f}x the time for {growth:.0f}x the work"
-    expected = TOLERANCE * (1 if feature.streams else growth) * max(usual.megabytes - small.megabytes, 0)
-    if large.megabytes > small.megabytes + expected + NOISE_MEGABYTES:
+    if outgrows([cost.megabytes for cost in costs], 1 if feature.streams else growth, NOISE_MEGABYTES):
         yield f"{large.megabytes / usual.megabytes:.1f}x the memory for {growth:.0f}x the work"
 
 
@@ -76,7 +80,7 @@ def sweep(feature: Feature, bench: Bench, options: argparse.Namespace) -> Iterat
         bench.rng = random.Random(f"{options.seed} {feature.name} {size}")
         job = feature.make(bench, size)
         ours = measure(job.ours, options.limit, bench.scratch)
-        row = f"{feature.name:16}{job.work:10,} {feature.unit:12}{ours.seconds:7.3f} s{ours.megabytes:7.1f} MB"
+        row = f"{feature.name:17}{job.work:10,} {feature.unit:12}{ours.seconds:7.3f} s{ours.megabytes:7.1f} MB"
         if options.peers == "all" or (options.peers == "usual" and size != feature.sizes[-1]):
             present = (peer for peer in job.peers() if shutil.which(peer.words[0]))
             if peers := {peer.name: measure(peer, options.limit, bench.scratch) for peer in present}:

@@ -294,6 +294,16 @@ def flatzinc_read(bench: Bench, groups: int) -> Job:
     return Job(5 * groups, ours, lambda: peers)
 
 
+def flatzinc_unbounded(bench: Bench, n: int) -> Job:
+    """Bounds pass backwards along a chain of integers, all of which stand in one sum."""
+    lines = [*(f"var int: x{at};" for at in range(n)), "var int: total :: output_var;",
+             f"constraint int_lin_eq([{'1,' * n}-1], [{''.join(f'x{at},' for at in range(n))}total], 0);",
+             *(f"constraint int_eq(x{at}, x{at + 1});" for at in range(n - 1)),
+             f"constraint int_eq(x{n - 1}, 2);", "solve satisfy;"]
+    path = bench.file(f"unbounded_{n}.fzn", "\n".join(lines))
+    return Job(n, Command("btlang", bench.solvers["btlang"].command(path, []), says(f"total = {2 * n};")))
+
+
 def flatzinc_one(bench: Bench, n: int) -> Job:
     return Job(edges(n), next(flat_colouring(bench, n, "btlang")), lambda: flat_colouring(bench, n, "chuffed"))
 
@@ -334,6 +344,7 @@ FEATURES = [
     Feature("state-maze", "squares", (11, 317, 1001), maze),
     *(Feature(f"state-all-{form}", "paths", (4, 20, 25), partial(paths, form), streams=True) for form in ("text", "json")),
     Feature("flatzinc-read", "constraints", (1000, 5000, 50_000), flatzinc_read),
+    Feature("flatzinc-bounds", "variables", (5, 5000, 50_000), flatzinc_unbounded),
     Feature("flatzinc-one", "constraints", (4, 71, 225), flatzinc_one),
     Feature("flatzinc-all", "solutions", (1, 5, 6), flatzinc_all, streams=True),
     Feature("library-all", "solutions", (1, 5, 6), lambda bench, k: library(k, 1, bench), streams=True),

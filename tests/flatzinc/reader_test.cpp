@@ -176,6 +176,25 @@ TEST(FlatZincBounds, AreInferredWhereConstraintsImplyThem) {
   for (const auto& [items, bounds] : cases) EXPECT_EQ(inferred(items), bounds) << items;
 }
 
+TEST(FlatZincBounds, ReachALongSumThroughAChain) {
+  constexpr int kLength = 100'000;
+  std::string text = "var int: total;";
+  std::string coefficients = "-1";
+  std::string items = "total";
+  std::string links;
+  for (int at = 0; at < kLength; ++at) {
+    text += fmt::format("var int: x{};", at);
+    coefficients += ",1";
+    items += fmt::format(",x{}", at);
+    links +=
+        fmt::format("constraint int_eq(x{},{});", at, at + 1 < kLength ? fmt::format("x{}", at + 1) : "2");
+  }
+  text += fmt::format("constraint int_lin_eq([{}],[{}],0); {} solve satisfy;", coefficients, items, links);
+  Program program = parse({"test.fzn", text});
+  infer_bounds(program);
+  EXPECT_EQ(program.bounds(Scalar::of_variable(0)), (Interval{2 * Int{kLength}, 2 * Int{kLength}}));
+}
+
 TEST(FlatZincBounds, NarrowingIsReported) {
   EXPECT_TRUE(read("var int: x; solve maximize x;", false).narrowed);
   EXPECT_FALSE(read("var int: unused; var 1..3: x; solve maximize x;", false).narrowed);
