@@ -23,12 +23,15 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md
         DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 
-# The C++ interface: lang/lang.hpp and runtime/runtime.hpp, and the headers around them.
+# The C++ interface: lang/lang.hpp, lang/data/data.hpp and runtime/runtime.hpp, and the headers around them.
 set(include_folder ${CMAKE_INSTALL_INCLUDEDIR}/btlang)
-foreach(folder lang lang/value lang/data runtime runtime/model)
+foreach(folder lang lang/value runtime/model)
   file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.hpp)
   install(FILES ${headers} DESTINATION ${include_folder}/${folder})
 endforeach()
+install(FILES ${PROJECT_SOURCE_DIR}/lang/data/data.hpp ${PROJECT_SOURCE_DIR}/lang/data/puzzle_format.hpp
+        DESTINATION ${include_folder}/lang/data)
+install(FILES ${PROJECT_SOURCE_DIR}/runtime/runtime.hpp DESTINATION ${include_folder}/runtime)
 
 foreach(library model runtime lang)
   set_target_properties(btlang_${library} PROPERTIES EXPORT_NAME ${library})

@@ -1,5 +1,6 @@
 """Installs the build, and uses it away from the checkout."""
 import os
+import re
 import subprocess
 import tempfile
 import unittest
@@ -32,10 +33,17 @@ class Installed(unittest.TestCase):
         script = 'source share/bash-completion/completions/btlang.bash; _btlang btlang --un a.bt; echo "${COMPREPLY[@]}"'
         self.assertEqual(self.output("bash", "-c", script), "--unique\n")
 
+    def test_installed_headers_include_only_each_other(self):
+        folder = self.prefix / "include/btlang"
+        headers = {str(path.relative_to(folder)): path.read_text() for path in folder.rglob("*.hpp")}
+        self.assertIn("lang/data/data.hpp", headers)
+        self.assertEqual(set(re.findall('#include "(.*)"', "".join(headers.values()))) - headers.keys(), set())
+
     def test_another_project_links_the_library(self):
         self.output("cmake", "-S", Path(__file__).parent / "user", "-B", "user", f"-DCMAKE_PREFIX_PATH={self.prefix}")
         self.output("cmake", "--build", "user")
         self.assertEqual(self.output("user/pythagoras"), '{"a": 3, "b": 4, "c": 5}\n1 found\n')
+        self.assertEqual(self.output("user/cancel"), "stopped building sums.bt\nstopped solving\n")
 
 
 if __name__ == "__main__":
