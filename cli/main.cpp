@@ -19,7 +19,7 @@ ExitCode run_job_until_stopped(Session& session) {
   try {
     return run_job(session);
   } catch (const BuildStopped& stopped) {
-    session.console().say(to_text(stopped.place) + ": note: the model was still being built, at this line");
+    session.console().say(to_text(stopped.place).append(kStillBuildingNote));
   } catch (const Stopped&) {
     // There is no place to name.
   } catch (const std::bad_alloc&) {

@@ -1,6 +1,7 @@
 #include "cli/session.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -48,7 +49,7 @@ Session::Session(Options options, Console& console)
 void Session::build() {
   check_standard_input_is_read_once(options_);
   const std::string& path = options_.files[0];
-  interruption_.leave_stuck_building_with(last_words());
+  prepare_to_leave_stuck_building();
   try {
     source_ = {file_label(path), read_text_file(path)};
     spec_.emplace(source_, read_inputs());
@@ -64,16 +65,28 @@ void Session::build() {
   settle_goal();
 }
 
-Interruption::LastWords Session::last_words() const {
-  std::string output = R"({"status": "stopped", "count": "0"})";
-  if (options_.format != FormatKind::Json) output = verdict(report_of({}));
-  return {output + "\n", "stopped while the model was being built\n", static_cast<int>(ExitCode::Stopped)};
+void Session::prepare_to_leave_stuck_building() {
+  const std::string closing =
+      options_.format == FormatKind::Json ? R"({"status": "stopped", "count": "0"})" : verdict(report_of({}));
+  interruption_.leave_stuck_building_by([this, output = closing + "\n"] {
+    write_all(STDOUT_FILENO, output);
+    if (const Span* const statement = statement_being_built_) {
+      const fmt::format_int line(statement->line());
+      for (const std::string_view part : {std::string_view(statement->source->name), std::string_view(":"),
+                                          std::string_view(line.data(), line.size()), kStillBuildingNote}) {
+        write_all(STDERR_FILENO, part);
+      }
+    }
+    write_all(STDERR_FILENO, "stopped while the model was being built\n");
+    _exit(static_cast<int>(ExitCode::Stopped));
+  });
 }
 
 Inputs Session::read_inputs() {
   Inputs inputs{.settings = options_.settings,
                 .stop = &interruption_.spec_flag(),
-                .progress = [this](const Place& place) { watch_building(place); }};
+                .progress = [this](const Place& place) { watch_building(place); },
+                .running = &statement_being_built_};
   for (const std::string& path : options_.data_files) {
     Value values = parse_json(read_text_file(path), file_label(path));
     if (!values.is(Kind::Map)) {

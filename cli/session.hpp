@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <exception>
 #include <map>
 #include <optional>
@@ -11,6 +12,9 @@
 #include "runtime/runtime.hpp"
 
 namespace btlang::cli {
+
+inline constexpr std::string_view kStillBuildingNote =
+    ": note: the model was still being built, at this line\n";
 
 // What every job on a spec needs: the options, the limits, the spec and a solver for it.
 class Session {
@@ -52,7 +56,7 @@ class Session {
   void say_statistics(const Statistics& statistics);
 
  private:
-  [[nodiscard]] Interruption::LastWords last_words() const;
+  void prepare_to_leave_stuck_building();
   Inputs read_inputs();
   void watch_building(const Place& place);
   void settle_goal();
@@ -65,6 +69,7 @@ class Session {
   std::optional<Spec> spec_;
   std::optional<Solver> solver_;
   std::map<std::string, std::size_t> samples_by_line_;  // While building is slow.
+  std::atomic<const Span*> statement_being_built_ = nullptr;
   std::exception_ptr failure_;
   bool said_slow_ = false;
   double build_seconds_ = 0;

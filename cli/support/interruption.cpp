@@ -1,12 +1,10 @@
 #include "cli/support/interruption.hpp"
 
 #include <sys/time.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
 #include <ctime>
-#include <tuple>
 
 namespace btlang::cli {
 namespace {
@@ -69,19 +67,15 @@ void Interruption::handle(int signal) {
   set_timer(ITIMER_PROF, self.building_ ? kBuildingGraceMicroseconds : kShowingGraceMicroseconds);
 }
 
-void Interruption::leave_stuck_building_with(LastWords words) {
-  last_words_ = std::move(words);
-  has_last_words_ = true;
+void Interruption::leave_stuck_building_by(std::function<void()> leave) {
+  leave_ = std::move(leave);
+  can_leave_ = true;
 }
 
 void Interruption::end_grace(int /*signal*/) {
   Interruption& self = *current;
   self.spec_flag_.raise();
-  if (!self.building_ || !self.has_last_words_) return;
-  const auto& [output, error, exit_code] = self.last_words_;
-  std::ignore = write(STDOUT_FILENO, output.data(), output.size());
-  std::ignore = write(STDERR_FILENO, error.data(), error.size());
-  _exit(exit_code);
+  if (self.building_ && self.can_leave_) self.leave_();
 }
 
 }  // namespace btlang::cli

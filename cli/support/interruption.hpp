@@ -1,7 +1,7 @@
 #pragma once
 
+#include <functional>
 #include <optional>
-#include <string>
 
 #include "runtime/model/stop_flag.hpp"
 
@@ -23,13 +23,8 @@ class Interruption {
   void end_building() { building_ = false; }
 
   // Some building cannot look at a flag, such as a library's reading of a huge file. If it goes on after a
-  // stop, the process writes these to standard output and standard error, and exits with this code.
-  struct LastWords {
-    std::string output;
-    std::string error;
-    int exit_code = 0;
-  };
-  void leave_stuck_building_with(LastWords words);
+  // stop, a signal handler calls this to end the process.
+  void leave_stuck_building_by(std::function<void()> leave);
 
   [[nodiscard]] bool timed_out() const { return timed_out_; }
 
@@ -39,8 +34,8 @@ class Interruption {
 
   StopFlag flag_;
   StopFlag spec_flag_;
-  LastWords last_words_;
-  std::atomic<bool> has_last_words_ = false;
+  std::function<void()> leave_;
+  std::atomic<bool> can_leave_ = false;
   std::atomic<bool> in_grace_ = false;
   std::atomic<bool> building_ = true;
   std::atomic<bool> timed_out_ = false;

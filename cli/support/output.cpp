@@ -15,7 +15,19 @@
 namespace btlang::cli {
 namespace {
 
-// Gives 0, or the number of the error.
+int write_and_close(int descriptor, std::string_view text) {
+  if (descriptor < 0) return errno;
+  const int error = write_all(descriptor, text);
+  return close(descriptor) != 0 && error == 0 ? errno : error;
+}
+
+std::string_view environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+}  // namespace
+
 int write_all(int descriptor, std::string_view text) {
   while (!text.empty()) {
     const ssize_t written = write(descriptor, text.data(), text.size());
@@ -30,19 +42,6 @@ int write_all(int descriptor, std::string_view text) {
   }
   return 0;
 }
-
-int write_and_close(int descriptor, std::string_view text) {
-  if (descriptor < 0) return errno;
-  const int error = write_all(descriptor, text);
-  return close(descriptor) != 0 && error == 0 ? errno : error;
-}
-
-std::string_view environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
-}  // namespace
 
 Output::Output() : is_terminal_(isatty(STDOUT_FILENO) != 0) {
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files is then an error, as a full disk is.

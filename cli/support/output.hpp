@@ -11,6 +11,9 @@ struct WriteError : std::system_error {
       : std::system_error(error, std::generic_category(), "cannot write " + what) {}
 };
 
+// Gives 0, or the number of the error. Safe in a signal handler.
+int write_all(int descriptor, std::string_view text);
+
 // Buffered standard output. A closed pipe ends the process quietly; any other failure throws WriteError.
 class Output {
  public:

@@ -48,7 +48,7 @@ class Stopping(CommandTest):
         self.write("huge.csv", "a,b\n" + "1.5,2.5\n" * 5_000_000)
         run = self.solve('let table = load("huge.csv")\nvar x in 1..2', "-t", "0.05", "--json")
         self.assertEqual((run.returncode, json.loads(run.stdout)["status"]), (3, "stopped"))
-        self.assertEqual(run.stderr, "stopped while the model was being built\n")
+        self.assertRegex(run.stderr, "^spec.bt:1: note: .*\nstopped while the model was being built\n$")
 
     def test_ctrl_c_ends_a_list_in_good_order(self):
         process = self.start("var x[60] in bool", "--all", "--json")
