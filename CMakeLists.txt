@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(btlang VERSION 0.1.0 LANGUAGES CXX
+project(btlang VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "A small constraint language with a fast backtracking runtime")
 
 set(CMAKE_CXX_STANDARD 20)

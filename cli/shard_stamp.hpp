@@ -9,7 +9,8 @@
 
 namespace btlang::cli {
 
-// Raise it with any change to the stamp, or to which part of a search a shard gets.
+// Raise it with any change to the stamp. Which part of a search a shard gets may change with btlang's
+// version, which is in the fingerprint.
 inline constexpr Int kShardFormat = 1;
 
 // What a shard's closing line says of it, so that merging needs no spec.

@@ -14,6 +14,13 @@ for name, dr, dc in [("u", -1, 0), ("d", 1, 0), ("l", 0, -1), ("r", 0, 1)] {
 target r == 3 and c == 3
 """
 
+# Two shards in the form that version 0.1.0 writes.
+FIRST_FORMAT = "".join(f"""{{"solution": {{"x": {solution}}}}}
+{{"status": "optimal", "count": "1", "objective": {rank}, "broken": [{{"file": "a.bt", "line": 3, "text": "prefer x == 0", \
+"label": "low"}}], "shard": {{"format": 1, "index": {index}, "of": 2, "fingerprint": "8b9329be71ed4a7a", "goal": "all", \
+"solutions": 1, "rank": [{rank}], "moves": false}}, "stats": {{"nodes": 6, "failures": 2, "restarts": 0, "seconds": 0.001532}}}}
+""" for index, solution, rank in [(1, [1, 2], 4), (2, [1, 3], 1)])
+
 
 class Shards(CommandTest):
     def shards(self, spec, *options, count=4, name="part"):
@@ -56,6 +63,10 @@ class Shards(CommandTest):
                     self.assertEqual(len(set(found)), len(expected))
                     if goal == ["--all"]:
                         self.assertCountEqual(found, expected)
+
+    def test_shards_of_the_first_format_still_merge(self):
+        self.assertEqual(self.btlang("--merge", "-", stdin=FIRST_FORMAT).stdout,
+                         "x = [1, 3]\nobjective = 1 (optimal)\nbroken wishes:\n  a.bt:3: low\n")
 
     def test_text_and_csv(self):
         parts = self.shards("var x[2] in 1..9\ngoal maximize x[0] - x[1]\n")
