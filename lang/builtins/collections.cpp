@@ -102,7 +102,7 @@ Value zip(const Arguments& arguments) {
 }
 
 Value range(const Arguments& arguments) {
-  const auto end = [&](std::size_t at) { return need_integer(arguments[at], "the end of a range"); };
+  const auto end = [&](std::size_t at) { return need_end(arguments[at], "the end of a range"); };
   if (arguments.size() == 1) return make_range(0, end(0));
   const Int step = arguments.size() == 3 ? need_integer(arguments[2], "the step of a range") : 1;
   if (step == 0) throw Error("the step of a range cannot be 0");
@@ -149,7 +149,9 @@ Value combinations_of(const Arguments& arguments, std::size_t chosen) {
 }
 
 Value sorted(const Arguments& arguments) {
-  std::vector<Value> all = items_of(need_collection(need_constant(arguments[0], "what is sorted")));
+  std::vector<Value> all = items_of(need_collection(need_constant(
+      arguments[0], "what is sorted",
+      "declare a second array, and require `increasing` of it and the same `count` of each value")));
   std::ranges::stable_sort(all, [&](const Value& left, const Value& right) {
     arguments.interpreter.poll();
     return arguments.algebra.precedes(left, right);

@@ -36,8 +36,10 @@ struct ConstantColumn {
 // Errors are thrown without a place.
 class Algebra {
  public:
-  // Told of a constant string that meets a variable whose declared domain lacks it.
-  using ForeignString = std::function<void(const Value& string, const Alphabet& alphabet)>;
+  // Told of a constant string that meets a variable whose declared domain lacks it: directly, or as one of
+  // a map's keys or of the values that another symbol may take.
+  enum class Meeting : std::uint8_t { Direct, Indirect };
+  using ForeignString = std::function<void(const Value& string, const Alphabet& alphabet, Meeting meeting)>;
 
   Algebra(Terms& terms, Alphabets& alphabets, ForeignString on_foreign_string);
 
@@ -56,6 +58,8 @@ class Algebra {
   Term encode(const Value& value, const Coding& coding, Traits& traits);
   // Nothing if there is no code. Unlike Coding::encode, a constant of another kind is an error.
   std::optional<Int> constant_code(const Value& constant, const Coding& coding);
+  // Reports those of some strings that a variable over the alphabet cannot be.
+  void check_spelling(const Value& strings, const Alphabet& alphabet);
   Column column(std::span<const Value> values, Traits& traits);
   ConstantColumn constant_column(std::span<const Value> constants);
   // Takes only the traits, of everything inside the value.

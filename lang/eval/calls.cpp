@@ -1,10 +1,23 @@
 // The calls of Interpreter.
+#include <fmt/core.h>
+
 #include <array>
 
 #include "lang/builtins/builtin.hpp"
 #include "lang/eval/interpreter.hpp"
 
 namespace btlang {
+namespace {
+
+bool can_be_undefined(const Value& value) {
+  if (!value.is_collection()) return !value.is(Kind::None);
+  for (const Value item : value) {
+    if (can_be_undefined(item)) return true;
+  }
+  return false;
+}
+
+}  // namespace
 
 Value Interpreter::evaluate_call(const Node& call) {
   const Callable& function = *call.function;
@@ -81,6 +94,12 @@ Value Interpreter::call_def(const Callable& function, const Node& call) {
   if (result && constraints.empty() && !declares_aux) return std::move(*result);
   Traits traits{.variable = declares_aux, .helped = declares_aux};
   algebra_->require(algebra_->condition(algebra_->all_of(constraints), traits), traits);
+  if (result && traits.defined != Terms::kTrue && !can_be_undefined(*result)) {
+    throw Error(
+        fmt::format("this call returns {}, which leaves no value to be undefined where its constraints fail",
+                    brief(*result)),
+        "state the constraints in a function of their own, without `return`");
+  }
   return algebra_->with_traits(result.value_or(Value::boolean(true)), traits);
 }
 

@@ -59,6 +59,9 @@ void throw_incomparable(const Value& left, const Value& right) {
   std::string hint;
   if (left.is_collection() != right.is_collection())
     hint = "to compare each item, write `all(x > 0 for x in xs)`";
+  if (left.is_collection() != right.is_collection() && (left.is(Kind::String) || right.is(Kind::String))) {
+    hint += ", or `values(text)` for a list of letters";
+  }
   if (left.is(Kind::None) || right.is(Kind::None)) hint = "none takes only `==` and `!=`";
   throw Error(fmt::format("cannot compare {} with {}", describe(left), describe(right)), hint);
 }
@@ -72,8 +75,12 @@ void throw_missing_key(const Value& collection, const Value& key) {
   const std::string_view kind = collection.is(Kind::String) ? "string" : "list";
   if (!key.is_integer()) {
     check_stray(key);
+    const bool is_column =
+        collection.size() > 0 && collection.at(0).is(Kind::Map) && collection.at(0).find(key);
     throw Error(fmt::format("the index of a {} is a whole number, but this is {}", kind, describe(key)),
-                key.is_numeric() ? "`//` divides to a whole number" : "");
+                key.is_numeric() ? "`//` divides to a whole number"
+                : is_column      ? fmt::format("a column of a table is `table[:, {}]`", brief(key))
+                                 : "");
   }
   throw Error(
       fmt::format("index {} is out of range for a {} of length {}", brief(key), kind, collection.size()),
@@ -82,10 +89,11 @@ void throw_missing_key(const Value& collection, const Value& key) {
                                                             : "");
 }
 
-const Value& need_constant(const Value& value, std::string_view role) {
+const Value& need_constant(const Value& value, std::string_view role, std::string_view hint) {
   for_each_symbol(value, [&](const Value& symbol) {
     throw Error(fmt::format("{} must be a constant, but this {}", role,
-                            symbol.as_symbol().traits.variable ? "depends on variables" : "is undefined"));
+                            symbol.as_symbol().traits.variable ? "depends on variables" : "is undefined"),
+                std::string(hint));
   });
   return value;
 }
@@ -103,9 +111,19 @@ Int need_integer(const Value& value, std::string_view role) {
               "k in 5..25]`");
 }
 
+Int need_end(const Value& value, std::string_view role) {
+  return need_integer(
+      need_constant(value, role,
+                    "go over every position, and filter: `sum(xs[i] for i in keys(xs) if i < k)`"),
+      role);
+}
+
 std::string_view need_string(const Value& value, std::string_view role) {
   if (need_constant(value, role).is(Kind::String)) return value.as_string();
-  throw Error(fmt::format("{} must be a string, but this is {}", role, describe(value)));
+  throw Error(fmt::format("{} must be a string, but this is {}", role, describe(value)),
+              value.is(Kind::None) ? kNoneHint
+              : value.is_numeric() ? "`str(x)` gives a number as text"
+                                   : "");
 }
 
 const Value& need_collection(const Value& value) {
@@ -126,8 +144,10 @@ const Value& need_key(const Value& value) {
     check_item_count(value.size());
     for (const Value part : value) need_key(part);
   } else if (!need_constant(value, "a key").is_numeric() && !value.is(Kind::String)) {
-    throw Error(
-        fmt::format("a key is a number, a string or a list of keys, but this is {}", describe(value)));
+    throw Error(fmt::format("a key is a number, a string or a list of keys, but this is {}", describe(value)),
+                value.is(Kind::Map)
+                    ? "for the rows of a table, use one column, as in `[row.name for row in table]`"
+                    : "");
   }
   return value;
 }

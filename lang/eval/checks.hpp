@@ -29,7 +29,9 @@ inline bool is_typeless(const Value& value) {
 }
 
 // `role` completes "... must be a constant".
-const Value& need_constant(const Value& value, std::string_view role);
+const Value& need_constant(const Value& value, std::string_view role, std::string_view hint = {});
+// The end of a range or a slice.
+Int need_end(const Value& value, std::string_view role);
 Number need_number(const Value& value, std::string_view role);
 Int need_integer(const Value& value, std::string_view role);
 std::string_view need_string(const Value& value, std::string_view role);

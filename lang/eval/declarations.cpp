@@ -113,6 +113,11 @@ Value Interpreter::param_value(const Node& declaration) {
   if (text == nullptr) return value;
   if (text->starts_with('@')) return load_file(text->substr(1));
   if (is_text(declaration[3])) return Value::string(*text);
+  if (declaration[3].value.is(Kind::Number) && declaration[1].children.empty() &&
+      text->find(',') != std::string::npos && text->find_first_not_of("-0123456789,.") == std::string::npos) {
+    throw Error(fmt::format("`{}` is a number, but the comma in {} would make a list", name, *text),
+                "write 1000 or 1_000, and 2.5; a list stands in [ ]");
+  }
   const Callable* literal = nullptr;
   try {
     literal = &program_->add_expression({from, *text});

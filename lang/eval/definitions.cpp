@@ -1,14 +1,12 @@
 #include "lang/eval/definitions.hpp"
 
-#include <array>
+#include <algorithm>
 #include <unordered_set>
 
 #include "lang/eval/interpreter.hpp"
 
 namespace btlang {
 namespace {
-
-constexpr Term kNotDone{UINT32_MAX};
 
 Value symbols(std::span<const Term> terms, Coding::Type type = Coding::Type::Number) {
   std::vector<Value> items;
@@ -66,15 +64,24 @@ std::pair<std::string_view, std::vector<Value>> defining_call(const Terms& terms
 
 }  // namespace
 
-// Operands come before their users, so nothing before the first global constraint can hold one.
-bool Definitions::is_done(Term term) const {
-  return term < interpreter_->algebra().first_global() ||
-         (term.id < results_.size() && results_[term.id] != kNotDone);
+// Operands come before their users, so one pass finds the terms that hold a global constraint.
+bool Definitions::holds_global(Term term) {
+  const Algebra& algebra = interpreter_->algebra();
+  if (term < algebra.first_global()) return false;
+  holds_global_.resize(std::max<std::size_t>(holds_global_.size(), algebra.first_global().id));
+  while (holds_global_.size() <= term.id) {
+    const Term next{static_cast<std::uint32_t>(holds_global_.size())};
+    holds_global_.push_back(is_global(algebra.terms().op(next)) ||
+                            std::ranges::any_of(algebra.terms().operands(next), [&](Term operand) -> bool {
+                              return holds_global_[operand.id];
+                            }));
+  }
+  return holds_global_[term.id];
 }
 
-Term Definitions::result(Term term) const {
-  return term < interpreter_->algebra().first_global() ? term : results_[term.id];
-}
+bool Definitions::is_done(Term term) { return !holds_global(term) || results_.contains(term.id); }
+
+Term Definitions::result(Term term) { return holds_global(term) ? results_.at(term.id) : term; }
 
 Term Definitions::expanded(Term term) {
   if (is_done(term)) return result(term);
@@ -89,7 +96,6 @@ Term Definitions::expanded(Term term) {
       if (open.size() > waiting) continue;
       Term changed = with_expanded_operands(next);
       if (is_global(terms.op(changed))) changed = expanded(definition_of(changed));
-      results_.resize(terms.size(), kNotDone);
       results_[next.id] = changed;
     }
     open.pop_back();
@@ -118,7 +124,7 @@ Term Definitions::definition_of(Term global) {
 
 Term Definitions::expanded_inside(Term condition) {
   Algebra& algebra = interpreter_->algebra();
-  if (condition < algebra.first_global()) return condition;
+  if (!holds_global(condition)) return condition;
   const auto conjunct = [&](Term term) {
     return is_global(algebra.terms().op(term)) ? with_expanded_operands(term) : expanded(term);
   };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <unordered_map>
 #include <vector>
 
 #include "runtime/model/term.hpp"
@@ -20,13 +21,16 @@ class Definitions {
   Term expanded_inside(Term condition);
 
  private:
-  [[nodiscard]] bool is_done(Term term) const;
-  [[nodiscard]] Term result(Term term) const;
+  bool holds_global(Term term);
+  bool is_done(Term term);
+  Term result(Term term);
   Term with_expanded_operands(Term term);
   Term definition_of(Term global);
 
   Interpreter* interpreter_;
-  std::vector<Term> results_;  // By term.
+  // Both are by term.
+  std::vector<bool> holds_global_;
+  std::unordered_map<std::uint32_t, Term> results_;
 };
 
 }  // namespace btlang

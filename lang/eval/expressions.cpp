@@ -16,6 +16,11 @@ bool is_constantly(const Value& condition, bool truth) {
   return condition.is(Kind::Bool) && condition.as_bool() == truth;
 }
 
+bool has_position(const Value& list, const Value& key) {
+  return key.is_integer() && list.is(Kind::List) && key.as_integer() >= 0 &&
+         std::cmp_less(key.as_integer(), list.size());
+}
+
 bool is_slice(const Node& key) { return key.is(Syntax::Slice); }
 
 class MapBuilder {
@@ -70,7 +75,9 @@ Value Interpreter::evaluate_other(const Node& expression) {
 
 const Value& Interpreter::global_value(const Node& name) {
   const Value& value = globals_[name.slot];
-  return solution_ && !value.is_constant() ? solution_->concrete(name.slot, value) : value;
+  if (!solution_ || value.is_constant()) return value;
+  mark(name);
+  return solution_->concrete(name.slot, value);
 }
 
 Value Interpreter::evaluate_condition(const Node& expression) {
@@ -237,7 +244,7 @@ Value Interpreter::evaluate_range(const Node& node) {
   const auto end = [&](const Node& part) {
     const Value value = evaluate(part);
     mark(part);
-    return need_integer(value, "the end of a range");
+    return value.is_integer() ? value.as_integer() : need_end(value, "the end of a range");
   };
   const Int first = end(node[0]);
   return make_range(first, Wide{end(node[2])} + (node[1].op == Operator::Through ? 1 : 0));
@@ -286,8 +293,7 @@ Value Interpreter::select(Value collection, const Node& index) {
   for (auto rest = std::span(index.children).subspan(1); !rest.empty(); rest = rest.subspan(1)) {
     if (rest[0].is(Syntax::Slice)) return select_rest(collection, {}, rest, index);
     Value key = evaluate(rest[0]);
-    if (key.is_integer() && collection.is(Kind::List) && key.as_integer() >= 0 &&
-        std::cmp_less(key.as_integer(), collection.size())) {
+    if (has_position(collection, key)) {
       collection = collection.at(static_cast<std::size_t>(key.as_integer()));
       continue;
     }

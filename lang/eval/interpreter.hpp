@@ -89,7 +89,7 @@ class Interpreter {
   }
 
   // slips.cpp
-  void report_foreign_string(const Value& string, const Alphabet& alphabet);
+  void report_foreign_string(const Value& string, const Alphabet& alphabet, Algebra::Meeting meeting);
   [[nodiscard]] const Node* literal_in_calls(const Value& string) const;
   void warn_of_near_miss(const Value& string, const Alphabet& alphabet);
   void warn(std::string message, std::string hint);
@@ -173,6 +173,7 @@ class Interpreter {
   std::vector<Diagnostic> warnings_;
   std::unordered_set<const Node*> warned_;
   std::unordered_set<Value, ValueHash> foreign_strings_;  // Those that were looked at for a near miss.
+  std::size_t words_compared_ = 0;
 
   // While solutions are shown, the Model is finished, and any terms go elsewhere.
   std::optional<SolutionView> solution_;

@@ -47,6 +47,7 @@ Term KeyFinder::look_up(const Positions& positions, Term index) {
 
 KeyFinder::ByCode KeyFinder::arrange_by_code(const Value& keys, const Coding& coding) {
   check_item_count(keys.size());
+  if (coding.alphabet != nullptr) algebra_->check_spelling(keys, *coding.alphabet);
   std::vector<Int> codes;
   std::vector<Int> owners;
   for (std::size_t position = 0; position < keys.size(); ++position) {

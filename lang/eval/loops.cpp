@@ -52,7 +52,8 @@ bool Interpreter::run_clauses(std::span<const Node> clauses, Filters filters, co
       throw Error(
           "this filter depends on variables, which works only in `sum`, `count`, `all`, `any`, `constraint` "
           "and `prefer`",
-          "keep every item and choose its value instead: `a if condition else b`");
+          "keep every item and choose its value instead, `a if condition else b`; for how many, write "
+          "`count(...)`");
     }
     return run_clauses(clauses.subspan(1), filters, algebra_->connect(Operator::And, filter, condition),
                        pass);

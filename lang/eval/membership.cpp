@@ -26,7 +26,10 @@ void check_row(const Value& row, std::size_t size) {
   if (row.is(Kind::List) && row.size() == size) return;
   throw Error(
       fmt::format("each row of this table must be a list of {} values, but one is {}", size, brief(row)),
-      row.is(Kind::String) ? "`values(word)` gives the letters of a word" : "");
+      row.is_collection() ? ""
+      : row.is(Kind::String)
+          ? "`values(word)` gives the letters of a word; for each item, write `all(x in ys for x in xs)`"
+          : "for each item, write `all(x in ys for x in xs)`");
 }
 
 }  // namespace

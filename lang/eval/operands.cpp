@@ -88,6 +88,8 @@ Term Algebra::recode(const Symbol& symbol, const Alphabet& alphabet) {
   const auto [known, is_new] = recodings_.try_emplace({symbol.coding.alphabet, &alphabet});
   std::optional<TableId>& table = known->second;
   if (is_new) {
+    check_spelling(symbol.coding.alphabet->strings, alphabet);
+    check_spelling(alphabet.strings, *symbol.coding.alphabet);
     std::vector<Int> codes;
     bool unchanged = true;
     for (const Value string : symbol.coding.alphabet->strings) {
@@ -128,8 +130,19 @@ std::optional<Int> Algebra::constant_code(const Value& constant, const Coding& c
     throw_incomparable(Value::symbol({.coding = coding, .traits = {.variable = true}}), constant);
   }
   const auto code = coding.encode(constant);
-  if (!code && is_string && coding.alphabet->declared) on_foreign_string_(constant, *coding.alphabet);
+  if (!code && is_string && coding.alphabet->declared)
+    on_foreign_string_(constant, *coding.alphabet, Meeting::Direct);
   return code;
+}
+
+void Algebra::check_spelling(const Value& strings, const Alphabet& alphabet) {
+  if (!alphabet.declared) return;
+  for (const Value string : strings) {
+    // Single letters may be just the alphabet of a grid of text.
+    if (string.is(Kind::String) && string.size() > 1 && !alphabet.strings.position_of(string)) {
+      on_foreign_string_(string, alphabet, Meeting::Indirect);
+    }
+  }
 }
 
 Coding Algebra::common_coding(std::span<const Value> values) {

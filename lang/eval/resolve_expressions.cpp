@@ -30,8 +30,24 @@ constexpr auto kForeignNames = std::to_array<std::pair<std::string_view, std::st
      {"trim", "strip"},
      {"round", "floor(x + 1/2)`, or in text `f\"{x:.1f}\""},
      {"flatten", "flat"},
-     {"product", "prod"},
+     {"product", "prod`, or for all pairs `[(a, b) for a in xs for b in ys]"},
+     {"permutations", "var p[n] in ...` with `constraint alldifferent(p)"},
+     {"chr", "\"ABCDEFGHIJKLMNOPQRSTUVWXYZ\"[i]"},
+     {"ord", "index(\"ABCDEFGHIJKLMNOPQRSTUVWXYZ\", letter)"},
+     {"sqrt", "root * root == x`, with a variable `root"},
+     {"pow", "x ** y"},
      {"transpose", "columns"}});
+
+constexpr auto kForeignParameters = std::to_array<std::pair<std::string_view, std::string_view>>(
+    {{"key", "put the key first in pairs, as in `sorted((age[p], p) for p in people)`"},
+     {"reverse", "write `reversed(sorted(xs))`"},
+     {"default", "add the default to the list, as in `max(xs + [0])`"}});
+
+template <class Table>
+const typename Table::value_type* entry_for(const Table& table, std::string_view word) {
+  const auto* const found = std::ranges::find(table, word, &Table::value_type::first);
+  return found == table.end() ? nullptr : found;
+}
 
 std::string signature(const Callable& function) {
   std::vector<std::string> parts;
@@ -65,10 +81,10 @@ void pack_arguments(Node& call, Builtin::Style style) {
 std::size_t parameter_named(const Callable& function, const Node& name) {
   const auto found = std::ranges::find(function.parameters, name.name(), &Callable::Parameter::name);
   if (found == function.parameters.end()) {
-    throw Error(name.span, fmt::format("`{}` has no parameter `{}`", function.name, name.name()),
-                name.name() == "key"
-                    ? "put the key first in pairs, as in `sorted((age[p], p) for p in people)`"
-                    : signature(function) + "; to compare, write `==`");
+    const auto* const known = entry_for(kForeignParameters, name.name());
+    throw Error(
+        name.span, fmt::format("`{}` has no parameter `{}`", function.name, name.name()),
+        known != nullptr ? std::string(known->second) : signature(function) + "; to compare, write `==`");
   }
   return static_cast<std::size_t>(found - function.parameters.begin());
 }
@@ -229,16 +245,18 @@ void Resolver::throw_unknown(const Node& name, std::string_view what) const {
   std::ranges::copy(what == "function" ? Library::public_names() : std::vector<std::string>{"bool"},
                     std::back_inserter(candidates));
   std::string hint = did_you_mean(name.name(), candidates);
-  const auto* const foreign =
-      std::ranges::find_if(kForeignNames, [&](auto entry) { return entry.first == name.name(); });
+  const auto* const foreign = entry_for(kForeignNames, name.name());
   if (is_declared_below(name)) {
     hint = "it is declared further down, and a name must be declared before its use";
-  } else if (foreign != kForeignNames.end()) {
+  } else if (foreign != nullptr) {
     hint = fmt::format("write `{}`", foreign->second);
   } else if (std::ranges::find(kAnswerNames, name.name()) != kAnswerNames.end() && hint.empty()) {
     hint = fmt::format("the answer's `{}` is seen only by `goal` and `show`", name.name());
   } else if (name.span.source->text.find(fmt::format("\"{}\"", name.name())) != std::string::npos) {
     hint = fmt::format("a string stands in quotes: \"{}\"", name.name());
+  } else if (hint.empty() &&
+             name.span.source->text.find(fmt::format("let {} ", name.name())) < name.span.begin) {
+    hint = "a `let` inside `{ }` is seen only there";
   } else if (name.name() == "int") {
     hint = "a variable needs bounds, as in `var x in 0..100`";
   }

@@ -20,7 +20,7 @@ void check_indexable(const Value& value) {
   if (!is_indexable(value)) throw Error(fmt::format("{} cannot be indexed", describe(value)));
 }
 
-std::optional<Value> find_directly(const Value& collection, const Value& key) {
+inline std::optional<Value> find_directly(const Value& collection, const Value& key) {
   if (collection.is(Kind::Map)) return collection.find(key);
   if (!is_indexable(collection) || !key.is_integer() || key.as_integer() < 0) return std::nullopt;
   const auto position = static_cast<std::size_t>(key.as_integer());
@@ -78,7 +78,7 @@ void regroup(const Value& collection, std::vector<Subscript>& keys) {
 
 std::size_t slice_end(const Value& end, std::size_t otherwise, const Value& collection) {
   if (end.is(Kind::None)) return otherwise;
-  const Int position = need_integer(end, "the end of a slice");
+  const Int position = need_end(end, "the end of a slice");
   if (position < 0 || std::cmp_greater(position, collection.size())) {
     throw Error(
         fmt::format("the slice's end {} is out of range for a length of {}", position, collection.size()),
@@ -97,6 +97,10 @@ std::optional<std::size_t> Selector::tuple_length(const Value& collection) {
 
 std::optional<Value> Selector::find(const Value& collection, const Value& key) {
   if (!key.is_constant()) return std::nullopt;
+  if (key.is_integer_pair() && collection.is(Kind::List)) {
+    const auto row = find_directly(collection, key.at(0));
+    return row ? find_directly(*row, key.at(1)) : std::nullopt;
+  }
   auto part = find_directly(collection, key);
   if (part || !key.is(Kind::List) || key.size() == 0 || key.as_range()) return part;
   part = find(collection, key.at(0));

@@ -9,8 +9,8 @@
 namespace btlang {
 namespace {
 
-// Each costs a pass over a domain.
-constexpr std::size_t kMostForeignStringsExamined = 100;
+// The search for near misses ends here, so that it takes no noticeable time.
+constexpr std::size_t kMostWordsCompared = 50'000;
 
 // A string literal that is one of the expression's own values: not a key, a filter or a loop's collection.
 const Node* find_literal(const Node& node, const Value& string) {
@@ -41,13 +41,13 @@ void Interpreter::warn(std::string message, std::string hint) {
                        .warning = true});
 }
 
-void Interpreter::report_foreign_string(const Value& string, const Alphabet& alphabet) {
-  const Node* literal = find_literal(user_site(), string);
-  if (literal == nullptr) {
-    // A function or a loop may serve variables with different domains.
-    if (alphabets_.is_declared(string)) return;
-    literal = literal_in_calls(string);
-  }
+void Interpreter::report_foreign_string(const Value& string, const Alphabet& alphabet,
+                                        Algebra::Meeting meeting) {
+  const bool is_direct = meeting == Algebra::Meeting::Direct;
+  const Node* literal = is_direct ? find_literal(user_site(), string) : nullptr;
+  // A function, a loop or a map may serve variables with different domains.
+  if (literal == nullptr && alphabets_.is_declared(string)) return;
+  if (literal == nullptr && is_direct) literal = literal_in_calls(string);
   if (literal == nullptr) return warn_of_near_miss(string, alphabet);
   throw Error(literal->span, fmt::format("{} is not in this variable's domain", brief(string)),
               nearest_string_hint(string, alphabet.strings, "the domain is"));
@@ -69,10 +69,11 @@ const Node* Interpreter::literal_in_calls(const Value& string) const {
 
 // A string from a loop, a `let` or a data file need not be in the domain, but one that nearly is looks wrong.
 void Interpreter::warn_of_near_miss(const Value& string, const Alphabet& alphabet) {
-  if (foreign_strings_.size() == kMostForeignStringsExamined || warned_.contains(&user_site()) ||
+  if (words_compared_ > kMostWordsCompared || warned_.contains(&user_site()) ||
       !foreign_strings_.insert(string).second) {
     return;
   }
+  words_compared_ += alphabet.strings.size();
   std::vector<std::string> words;
   for (const Value word : alphabet.strings) words.emplace_back(word.as_string());
   const auto near = nearest_word(string.as_string(), words);

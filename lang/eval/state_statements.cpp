@@ -34,8 +34,12 @@ void StateStatements::declare(const Node& declaration, const VarArray& array) {
   const Value start = interpreter_->evaluate(expression);
   interpreter_->mark(expression);
   if (!start.is_constant()) throw Error("a start must be a constant, and this depends on the state");
-  const std::vector<Value> cells =
-      start.is_collection() ? cells_of(array, start) : std::vector<Value>(array.size, start);
+  const bool is_row_of_text = array.axes.size() == 1 && start.is(Kind::String) &&
+                              array.coding.alphabet != nullptr && start.size() == array.size &&
+                              !array.coding.encode(start);
+  const std::vector<Value> cells = start.is_collection() || is_row_of_text
+                                       ? cells_of(array, start)
+                                       : std::vector<Value>(array.size, start);
   std::vector<Int>& codes = space().start;
   for (const Value& cell : cells) {
     codes.push_back(interpreter_->algebra().constant_code(cell, array.coding).value_or(kOutsideEveryDomain));

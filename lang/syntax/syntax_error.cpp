@@ -123,6 +123,8 @@ std::string hint_for(std::string_view text, std::size_t offset, std::string_view
     return !token.empty() && std::isalpha(static_cast<unsigned char>(token[0])) != 0
                ? fmt::format("`{}` is a reserved word", token)
                : "";
+  if (token == ":" && what == "`]`")
+    return "a slice has no step: write `reversed(xs)`, or loop over `range(0, len(xs), 2)`";
   if (token == "=") return "write `==` to compare";
   if (token == "," && what == "the end of the statement") return "conditions are joined with `and`";
   if (token == "if") return "`a if condition` needs `else b`; a filter stands after its `for`";

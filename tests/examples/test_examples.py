@@ -57,6 +57,13 @@ class Examples(CommandTest):
         strip = self.btlang(str(EXAMPLES / "pentominoes.bt"), "--count", "-D", "height=3", "-D", "width=20")
         self.assertEqual(strip.stdout, "8\n")
 
+    def test_spaces_around_the_rows_of_a_dotted_maze_change_nothing(self):
+        self.write("clean.txt", "..#.\n#...\n..#.\n")
+        self.write("spaced.txt", "..#.  \n#...  \n..#.  \n  \n")
+        clean, spaced = (self.btlang(str(EXAMPLES / "maze.bt"), "-D", f"maze=@{name}.txt") for name in ["clean", "spaced"])
+        self.assertIn("objective = 5 ", clean.stdout)
+        self.assertEqual(spaced.stdout, clean.stdout)
+
     def test_the_roster_takes_its_size_from_its_tables(self):
         self.write("staff.csv", "Name\nAnn\nBo\n")
         self.write("demand.csv", "day,shift,least,most\nMon,night,1,1\nTue,early,1,1\n")
