@@ -13,6 +13,8 @@ inline constexpr std::size_t kMaxStackBytes = std::size_t{3} << 20U;
 inline constexpr std::size_t kMaxImportDepth = 100;
 // Items of a list or map, and passes of one loop. A range that is never walked may be longer.
 inline constexpr std::size_t kMaxItems = 50'000'000;
+// The same with the items of all lists and maps inside, however often one repeats. A range counts as one.
+inline constexpr std::size_t kMaxNestedItems = 1'000'000'000;
 inline constexpr std::size_t kMaxTextBytes = 1'000'000'000;
 inline constexpr std::size_t kMaxVariables = 20'000'000;
 inline constexpr std::size_t kMaxConstraints = 50'000'000;

@@ -122,6 +122,8 @@ class Interpreter {
     run_clauses(clauses.children, filters, Value::boolean(true), std::cref(pass));
   }
   bool run_loop(std::span<const Node> clauses, Filters filters, const Value& filter, const Pass& pass);
+  [[nodiscard]] std::optional<Wide> total_passes(const Node& clauses) const;
+  void check_rows(const Node& comprehension, const Value& first);
   void check_passes(const Node& comprehension, std::size_t done);
   Value evaluate_comprehension(const Node& node);
 

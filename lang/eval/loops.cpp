@@ -11,8 +11,12 @@ namespace {
 
 // A comprehension that has come this far is worth a look at how long it will be.
 constexpr std::size_t kPassesBeforeForecast = std::size_t{1} << 16U;
+constexpr std::size_t kShortestRowForForecast = 256;
 
+// Whether the expression uses a name that these targets, or the loops of these clauses, bind.
 bool uses_any(const Node& expression, const Node& targets) {
+  if (targets.is(Syntax::Filter)) return false;
+  if (targets.is(Syntax::Loop)) return uses_any(expression, targets[0]);
   if (!targets.is(Syntax::Name)) {
     return std::ranges::any_of(targets.children,
                                [&](const Node& target) { return uses_any(expression, target); });
@@ -20,6 +24,13 @@ bool uses_any(const Node& expression, const Node& targets) {
   return (expression.is(Syntax::Name) && !expression.global && expression.slot == targets.slot) ||
          std::ranges::any_of(expression.children,
                              [&](const Node& child) { return uses_any(child, targets); });
+}
+
+// Whether the clauses are all loops, whose lengths depend neither on each other nor on the `outer` ones.
+bool is_box(const Node& clauses, const Node& outer) {
+  return std::ranges::all_of(clauses.children, [&](const Node& clause) {
+    return clause.is(Syntax::Loop) && !uses_any(clause[1], clauses) && !uses_any(clause[1], outer);
+  });
 }
 
 }  // namespace
@@ -81,17 +92,29 @@ bool Interpreter::run_loop(std::span<const Node> clauses, Filters filters, const
   return goes_on;
 }
 
-// Loops that have no filter and do not depend on each other are refused before they fill the memory.
+// Of the clauses that are being run, if that can be told.
+std::optional<Wide> Interpreter::total_passes(const Node& clauses) const {
+  if (!is_box(clauses, clauses)) return std::nullopt;
+  Wide total = 1;
+  for (const CallStack::Loop& loop : stack_.loops().last(clauses.children.size())) {
+    check_item_count(total *= loop.passes);
+  }
+  return total;
+}
+
+// These two refuse a comprehension before it fills the memory.
 void Interpreter::check_passes(const Node& comprehension, std::size_t done) {
   mark(comprehension);
-  if (done != kPassesBeforeForecast) return;
-  const std::span loops = comprehension.children.back().children;
-  for (std::size_t inner = 0; inner < loops.size(); ++inner) {
-    const auto feeds_inner = [&](const Node& outer) { return uses_any(loops[inner][1], outer[0]); };
-    if (loops[inner].is(Syntax::Filter) || std::ranges::any_of(loops.first(inner), feeds_inner)) return;
-  }
-  Wide size = 1;
-  for (const CallStack::Loop& loop : stack_.loops().last(loops.size())) check_item_count(size *= loop.passes);
+  if (done == kPassesBeforeForecast)
+    check_item_count(total_passes(comprehension.children.back()).value_or(0));
+}
+
+void Interpreter::check_rows(const Node& comprehension, const Value& first) {
+  const Node& row = comprehension[0];
+  const Node& clauses = comprehension[1];
+  const bool is_alike = row.is(Syntax::Comprehension) ? is_box(row[1], clauses) : !uses_any(row, clauses);
+  mark(comprehension);
+  if (is_alike) check_nested_item_count(total_passes(clauses).value_or(0) * first.size());
 }
 
 Value Interpreter::evaluate_comprehension(const Node& node) {
@@ -102,6 +125,7 @@ Value Interpreter::evaluate_comprehension(const Node& node) {
     check_passes(node, items.size());
     check_item_count(items.size() + 1);
     items.push_back(evaluate(node[0]));
+    if (items.size() == 1 && items[0].nested_items() >= kShortestRowForForecast) check_rows(node, items[0]);
     return true;
   });
   mark(node);

@@ -27,6 +27,11 @@ bool is_ascii(std::string_view text) {
 
 void throw_too_many_items() { throw Error(fmt::format("too many items: the limit is {}", kMaxItems)); }
 
+void check_nested_item_count(Wide count) {
+  if (count <= kMaxNestedItems) return;
+  throw Error(fmt::format("too many items in the lists inside this one: the limit is {}", kMaxNestedItems));
+}
+
 void check_text_size(Wide bytes) {
   if (bytes > kMaxTextBytes)
     throw Error(fmt::format("too long a text: the limit is {} bytes", kMaxTextBytes));
@@ -79,13 +84,17 @@ Value Value::list(std::vector<Value> items) {
   check_item_count(items.size());
   Value value(Form::Array, new Array);
   auto& array = value.contents<Array>();
+  std::size_t nested = items.size();
   for (const Value& item : items) {
+    nested += item.nested_items();
     array.constant = array.constant && item.is_constant();
     if (item.on_heap()) array.depth = std::max(array.depth, item.data_.object->depth);
   }
   if (++array.depth > kMaxNesting) {
     throw Error(fmt::format("lists and maps are nested too deeply: the limit is {}", kMaxNesting));
   }
+  check_nested_item_count(nested);
+  array.nested_items = static_cast<std::uint32_t>(nested);
   array.items = std::move(items);
   return value;
 }
@@ -136,6 +145,7 @@ Value Value::map(Value keys, Value values, bool loose) {
   for (const Value* part : {&keys, &values}) {
     if (part->on_heap()) map.depth = std::max(map.depth, part->data_.object->depth);
   }
+  map.nested_items = static_cast<std::uint32_t>(values.nested_items());
   map.keys = std::move(keys);
   map.values = std::move(values);
   map.loose = loose;

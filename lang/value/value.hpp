@@ -115,6 +115,8 @@ class Value {
 
   // The same for all copies of a list, map or long string, while one lasts; null for other values.
   [[nodiscard]] const void* identity() const { return on_heap() ? data_.object : nullptr; }
+  // How many items it stores, with those of the lists and maps inside.
+  [[nodiscard]] std::size_t nested_items() const { return on_heap() ? data_.object->nested_items : 0; }
   [[nodiscard]] bool is_last_copy() const { return on_heap() && data_.object->owners == 1; }
 
   // Whether two constants are the same. Values of different kinds differ, but true is 1.
@@ -145,7 +147,8 @@ class Value {
 
   struct Object {
     std::size_t owners = 1;
-    std::uint32_t depth = 0;
+    std::uint32_t nested_items = 0;
+    std::uint16_t depth = 0;
     bool constant = true;
     bool searched = false;
   };
@@ -269,6 +272,7 @@ struct Alphabet {
 inline void check_item_count(Wide count) {
   if (count > kMaxItems) throw_too_many_items();
 }
+void check_nested_item_count(Wide count);
 void check_text_size(Wide bytes);
 
 }  // namespace btlang
