@@ -3,10 +3,11 @@
 // conflict small as well as minimal, and the problems solved on the way small too.
 #include "runtime/explain/explain.hpp"
 
+#include <algorithm>
 #include <numeric>
 #include <utility>
 
-#include "runtime/explain/suspects.hpp"
+#include "runtime/explain/rotation.hpp"
 
 namespace btlang {
 namespace {
@@ -20,6 +21,7 @@ class ConflictSearch {
   ConflictSearch(const Suspects& suspects, const Request& request, Effort effort)
       : suspects_(&suspects), effort_(effort), smallest_(suspects.size()) {
     std::iota(smallest_.begin(), smallest_.end(), 0);
+    for (const Variable& variable : suspects.model().variables) values_.push_back(variable.domain.min());
     request_.threads = request.threads;
     request_.memory_limit = request.memory_limit;
     request_.stop = request.stop;
@@ -54,7 +56,7 @@ class ConflictSearch {
     if (effort_ == Effort::Quick && work_ > kQuickWork) throw Stopped{};
     Suspects::Set members(needed.begin(), needed.end());
     members.insert(members.end(), others.begin(), others.end());
-    const Answer answer = suspects_->solve(members, request_, work_);
+    const Answer answer = suspects_->solve(members, request_, values_, work_);
     if (answer.status == Status::Unsatisfiable && members.size() < smallest_.size()) smallest_ = members;
     if (answer.out_of_memory) throw Stopped{};
     throw_if_raised(request_.stop);
@@ -79,6 +81,18 @@ class ConflictSearch {
     return prefix;
   }
 
+  // With the values that break it alone, others may prove to be needed as well.
+  void keep_last(Suspects::Set& needed, Suspects::Set& candidates, bool has_values) {
+    Suspects::Set members = needed;
+    members.insert(members.end(), candidates.begin(), candidates.end());
+    Suspects::Set kept = has_values ? needed_by_rotation(*suspects_, members, values_) : Suspects::Set();
+    kept.push_back(candidates.back());
+    std::ranges::sort(kept);
+    const auto is_kept = [&](std::uint32_t member) { return std::ranges::binary_search(kept, member); };
+    std::ranges::copy_if(candidates, std::back_inserter(needed), is_kept);
+    std::erase_if(candidates, is_kept);
+  }
+
   bool shrink(Suspects::Set candidates) {
     Suspects::Set needed;
     bool is_minimal = true;
@@ -87,8 +101,8 @@ class ConflictSearch {
       if (prefix.size == 0) break;
       is_minimal = is_minimal && prefix.is_shortest;
       dropped_none = prefix.size == candidates.size();
-      needed.push_back(candidates[prefix.size - 1]);
-      candidates.resize(prefix.size - 1);
+      candidates.resize(prefix.size);
+      keep_last(needed, candidates, prefix.is_shortest);
       suspects_->sort_by_nearness(candidates, needed);
     }
     if (needed.size() > smallest_.size()) return shrink(smallest_);
@@ -100,6 +114,7 @@ class ConflictSearch {
   Effort effort_;
   Request request_;
   Suspects::Set smallest_;
+  std::vector<Int> values_;  // They meet the members of the last problem that had a solution.
   std::uint64_t work_ = 0;
 };
 

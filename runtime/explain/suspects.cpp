@@ -12,6 +12,20 @@ constexpr std::uint64_t kWorkPerTerm = 1000;
 constexpr std::uint64_t kWorkPerNode = 2000;
 constexpr std::uint32_t kFar = UINT32_MAX;
 
+class CopiesSolution : public Listener {
+ public:
+  CopiesSolution(std::span<const std::uint32_t> places, std::span<Int> values)
+      : places_(places), values_(values) {}
+
+  void solution(const Solution& solution) override {
+    for (std::size_t at = 0; at < places_.size(); ++at) values_[places_[at]] = solution.values[at];
+  }
+
+ private:
+  std::span<const std::uint32_t> places_;
+  std::span<Int> values_;
+};
+
 }  // namespace
 
 Suspects::Suspects(const Model& model, std::span<const Clue> clues) : model_(&model) {
@@ -39,7 +53,7 @@ Suspects::Set Suspects::simplest() const {
   return members;
 }
 
-Answer Suspects::solve(std::span<const std::uint32_t> members, const Request& request,
+Answer Suspects::solve(std::span<const std::uint32_t> members, const Request& request, std::span<Int> values,
                        std::uint64_t& work) const {
   std::vector<Clue> clues;
   std::vector<Term> roots;
@@ -61,8 +75,8 @@ Answer Suspects::solve(std::span<const std::uint32_t> members, const Request& re
       part.model.constraints.push_back({part.roots[at], {}});
     }
   }
-  Listener silent;
-  Answer answer = Solver(part.model).solve(request, clues, silent);
+  CopiesSolution copier(part.variables, values);
+  Answer answer = Solver(part.model).solve(request, clues, copier);
   work += kWorkPerTerm * (part.model.terms.size() + members.size());
   work += answer.status == Status::Stopped ? request.work_limit : kWorkPerNode * answer.statistics.nodes;
   return answer;

@@ -87,6 +87,20 @@ TEST(Explain, PrefersASmallConflictToOneThatComesFirst) {
   EXPECT_EQ(explain(model, {}, {}, Effort::Minimal).constraints.size(), 2);
 }
 
+TEST(Explain, QuicklyShowsThatALongConflictNeedsEveryMember) {
+  constexpr std::size_t kLength = 1002;
+  Model ring;
+  TermBuilder make(ring.terms);
+  while (ring.variables.size() < kLength - 1) ring.add_variable({0, 1});
+  for (std::size_t at = 0; at < kLength - 1; ++at)
+    require(ring, make.not_equal(ring.variables[at].term, ring.variables[(at + 1) % (kLength - 1)].term));
+  for (const Model& model : {ring, rising_chain(kLength)}) {
+    const Conflict conflict = explain(model, {}, {}, Effort::Quick);
+    EXPECT_TRUE(conflict.minimal);
+    EXPECT_EQ(conflict.constraints.size(), kLength - 1);
+  }
+}
+
 TEST(Explain, QuicklyFindsClashingCluesInAHugeModel) {
   Model model;
   TermBuilder make(model.terms);
