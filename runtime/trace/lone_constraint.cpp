@@ -2,6 +2,25 @@
 
 namespace btlang::trace {
 
+std::optional<std::vector<Int>> shape_of(const Excerpt& excerpt) {
+  const Terms& terms = excerpt.model.terms;
+  std::vector<Int> shape{excerpt.roots[0].id, std::ssize(excerpt.variables)};
+  for (const Variable& variable : excerpt.model.variables) {
+    shape.push_back(std::ssize(variable.domain.intervals()));
+    for (const Interval piece : variable.domain.intervals())
+      shape.insert(shape.end(), {piece.min, piece.max});
+  }
+  for (Term term; term.id < terms.size(); ++term.id) {
+    const Op op = terms.op(term);
+    if (op == Op::Lookup || op == Op::Table || op == Op::Regular) return std::nullopt;
+    shape.insert(shape.end(),
+                 {static_cast<Int>(op), std::ssize(terms.operands(term)), std::ssize(terms.numbers(term))});
+    for (const Term operand : terms.operands(term)) shape.push_back(operand.id);
+    shape.insert(shape.end(), terms.numbers(term).begin(), terms.numbers(term).end());
+  }
+  return shape;
+}
+
 LoneConstraint::LoneConstraint(Excerpt excerpt, const StopFlag* stop)
     : excerpt_(std::move(excerpt)), problem_(compile(excerpt_.model, Form::Plain, stop)) {
   if (problem_.impossible) return;
@@ -22,12 +41,12 @@ bool LoneConstraint::restrict(std::size_t position, const Domain& domain) {
   return !domain.has_holes() || !store_->keeps_values(var) || store_->for_each_value({var}, keep_if_allowed);
 }
 
-bool LoneConstraint::propagate(std::span<const Domain> domains) {
+bool LoneConstraint::propagate(std::span<const std::uint32_t> variables, std::span<const Domain> domains) {
   if (!store_) return false;
   store_->backtrack(0);
   store_->decide(Fact(kTrueLit));
-  for (std::size_t position = 0; position < variables().size(); ++position) {
-    if (!restrict(position, domains[variables()[position]])) return false;
+  for (std::size_t position = 0; position < variables.size(); ++position) {
+    if (!restrict(position, domains[variables[position]])) return false;
   }
   return store_->propagate();
 }

@@ -1,10 +1,12 @@
 // Each constraint in turn removes the values that it rules out, until none removes any more.
 #include <algorithm>
 #include <deque>
+#include <map>
 #include <utility>
 
 #include "runtime/model/evaluator.hpp"
 #include "runtime/model/term_builder.hpp"
+#include "runtime/search/packed/tournament.hpp"
 #include "runtime/trace/assigner.hpp"
 #include "runtime/trace/lone_constraint.hpp"
 
@@ -20,7 +22,11 @@ constexpr std::size_t kMostChanges = 20'000;
 class PropagatingAssigner final : public Assigner {
  public:
   PropagatingAssigner(const Model& model, std::span<const Clue> clues, const StopFlag* stop)
-      : model_(&model), clues_(clues), stop_(stop), users_(model.variables.size() + 1) {
+      : model_(&model),
+        clues_(clues),
+        stop_(stop),
+        users_(model.variables.size() + 1),
+        ranking_(model.variables.size() + 1) {
     std::size_t bytes = 0;
     for (const Constraint& constraint : model.constraints) {
       const std::array condition{constraint.condition};
@@ -30,7 +36,7 @@ class PropagatingAssigner final : public Assigner {
       }
       Excerpt excerpt(model, condition);
       excerpt.model.constraints.push_back({excerpt.roots[0], {}});
-      bytes += add_compiled_rule(std::move(excerpt)) + kBytesBesideStore;
+      bytes += add_compiled_rule(std::move(excerpt));
     }
     if (!model.objectives.empty()) add_objective_rule();
   }
@@ -40,6 +46,7 @@ class PropagatingAssigner final : public Assigner {
     for (const Variable& variable : model_->variables) domains_.push_back(variable.domain);
     for (const Clue clue : clues_) domains_[clue.variable] = {clue.value, clue.value};
     if (!model_->objectives.empty()) domains_.push_back(objective_values());
+    for (std::uint32_t variable = 0; variable < objective(); ++variable) rank(variable);
     trail_.clear();
     marks_.clear();
     for (std::uint32_t rule = 0; rule < rules_.size(); ++rule) wake(rule);
@@ -47,14 +54,8 @@ class PropagatingAssigner final : public Assigner {
   }
 
   [[nodiscard]] std::optional<std::uint32_t> next_variable() const override {
-    const auto rank = [&](std::uint32_t at) {
-      return std::pair(model_->variables[at].helper, domains_[at].size());
-    };
-    std::optional<std::uint32_t> next;
-    for (std::uint32_t variable = 0; variable < objective(); ++variable) {
-      if (!domains_[variable].fixed() && (!next || rank(variable) < rank(*next))) next = variable;
-    }
-    return next;
+    const auto next = static_cast<std::uint32_t>(ranking_.winner());
+    return next < objective() && !domains_[next].fixed() ? std::optional(next) : std::nullopt;
   }
 
   [[nodiscard]] const Domain& values_left(std::uint32_t variable) const override {
@@ -74,6 +75,7 @@ class PropagatingAssigner final : public Assigner {
   void undo() override {
     for (; trail_.size() > marks_.back(); trail_.pop_back()) {
       domains_[trail_.back().first] = std::move(trail_.back().second);
+      rank(trail_.back().first);
     }
     marks_.pop_back();
   }
@@ -89,7 +91,7 @@ class PropagatingAssigner final : public Assigner {
   // One for each constraint, then one that ties the first objective to a variable after the Model's own.
   struct Rule {
     std::vector<std::uint32_t> variables;
-    std::unique_ptr<LoneConstraint> compiled;
+    std::shared_ptr<LoneConstraint> compiled;
     bool is_waiting = false;
   };
 
@@ -110,10 +112,16 @@ class PropagatingAssigner final : public Assigner {
     rules_.push_back(std::move(rule));
   }
 
+  // The passes of a loop mostly have one shape, and share what is compiled. Returns the bytes that it adds.
   std::size_t add_compiled_rule(Excerpt excerpt) {
     std::vector<std::uint32_t> variables = excerpt.variables;
-    add_rule({std::move(variables), std::make_unique<LoneConstraint>(std::move(excerpt), stop_)});
-    return rules_.back().compiled->bytes();
+    std::shared_ptr<LoneConstraint> unshared;
+    std::optional<std::vector<Int>> shape = shape_of(excerpt);
+    std::shared_ptr<LoneConstraint>& compiled = shape ? by_shape_[std::move(*shape)] : unshared;
+    const bool is_new = !compiled;
+    if (is_new) compiled = std::make_shared<LoneConstraint>(std::move(excerpt), stop_);
+    add_rule({std::move(variables), compiled});
+    return is_new ? compiled->bytes() + kBytesBesideStore : 0;
   }
 
   void add_objective_rule() {
@@ -123,6 +131,16 @@ class PropagatingAssigner final : public Assigner {
     excerpt.model.constraints.push_back(
         {TermBuilder(excerpt.model.terms).equal(excerpt.roots[0], value), {}});
     add_compiled_rule(std::move(excerpt));
+  }
+
+  // Helpers come last, and among the others the one with fewest values first.
+  void rank(std::uint32_t variable) {
+    constexpr std::uint32_t kMostValues = UINT32_MAX / 2;
+    if (variable == objective()) return;
+    const auto size =
+        static_cast<std::uint32_t>(std::min<std::uint64_t>(domains_[variable].size(), kMostValues - 1));
+    ranking_.set(variable,
+                 size == 1 ? 0 : (model_->variables[variable].helper ? kMostValues : UINT32_MAX) - size);
   }
 
   void wake(std::uint32_t rule) {
@@ -137,6 +155,7 @@ class PropagatingAssigner final : public Assigner {
       for (const std::uint32_t rule : users_[variable]) wake(rule);
     }
     trail_.emplace_back(variable, std::exchange(domains_[variable], std::move(left)));
+    rank(variable);
     return true;
   }
 
@@ -151,7 +170,7 @@ class PropagatingAssigner final : public Assigner {
   bool apply(std::uint32_t index) {
     const Rule& rule = rules_[index];
     if (!rule.compiled) return may_hold(index);
-    const bool holds = rule.compiled->propagate(domains_);
+    const bool holds = rule.compiled->propagate(rule.variables, domains_);
     throw_if_raised(stop_);
     for (std::size_t at = 0; holds && at < rule.variables.size(); ++at) {
       const std::uint32_t variable = rule.variables[at];
@@ -184,6 +203,8 @@ class PropagatingAssigner final : public Assigner {
   const StopFlag* stop_;
   std::vector<Rule> rules_;
   std::vector<std::vector<std::uint32_t>> users_;
+  std::map<std::vector<Int>, std::shared_ptr<LoneConstraint>> by_shape_;
+  Tournament ranking_;
   std::vector<Domain> domains_;
   std::vector<std::pair<std::uint32_t, Domain>> trail_;
   std::vector<std::size_t> marks_;  // The size of the trail before each choice.
