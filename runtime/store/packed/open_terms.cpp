@@ -1,13 +1,14 @@
 #include "runtime/store/packed/open_terms.hpp"
 
 #include <algorithm>
+#include <memory>
 #include <numeric>
 
 namespace btlang {
-
 namespace {
 
 constexpr std::uint64_t kMostValuesWithoutCreeping = 16;
+constexpr std::size_t kMostWordsScanned = 4;
 
 }  // namespace
 
@@ -37,10 +38,22 @@ OpenSum::OpenSum(PackedStore& store, const Linear& linear)
 }
 
 void OpenSum::subscribe(Triggers& triggers) const {
-  const bool at_most = relation_ == Linear::Relation::AtMost;
-  for (const WeightedVar term : vars_) at_most ? triggers.on_min({term.var}) : triggers.on_bounds({term.var});
-  for (const WeightedLit term : lits_) at_most ? triggers.on_true(term.lit) : triggers.on_decided(term.lit);
+  subscribe_to_terms(triggers, 0, SIZE_MAX);
   triggers.on_true(condition_);
+}
+
+void OpenSum::subscribe_to_terms(Triggers& triggers, std::size_t first, std::size_t end) const {
+  using Relation = Linear::Relation;
+  for (std::size_t term = first; term < std::min(end, vars_.size() + lits_.size()); ++term) {
+    if (term >= vars_.size()) {
+      const Lit lit = lits_[term - vars_.size()].lit;
+      relation_ == Relation::AtMost ? triggers.on_true(lit) : triggers.on_decided(lit);
+    } else if (const View view{vars_[term].var}; relation_ == Relation::NotEqual) {
+      triggers.on_fixed(view);
+    } else {
+      relation_ == Relation::AtMost ? triggers.on_min(view) : triggers.on_bounds(view);
+    }
+  }
 }
 
 [[gnu::always_inline]] inline OpenSum::Reach OpenSum::reach_of(const Domains& domains,
@@ -54,27 +67,30 @@ void OpenSum::subscribe(Triggers& triggers) const {
   return {least, weight * static_cast<Int>(!domains.is_false(lit)) - least};
 }
 
-bool OpenSum::propagate(PackedStore& store) const {
-  if (store.is_false(condition_)) return store.retire_if(true);
-  const std::size_t words = masks_for(vars_.size() + lits_.size());
-  Int to_add = static_cast<Int>(store.block()[rest_]);
-  Int rest = to_add;
-  Int width = 0;
-  Int widest = 0;
-  for (std::size_t word = 0; word < words; ++word) {
-    Mask closed = 0;
-    store.spend(2 * Work{count_bits(store.block()[open_ + word])});
-    for_each_bit(store.block()[open_ + word], [&](unsigned place) {
-      const Reach reach = reach_of(store, word * kMaskBits + place);
-      closed |= bit_at(place) & all_bits_if(reach.width == 0);
-      rest -= reach.least & static_cast<Int>(all_bits_if(reach.width == 0));
-      to_add -= reach.least;
-      width += reach.width;
-      widest = std::max(widest, reach.width);
-    });
-    if (closed != 0 || words == 1) store.edit(open_ + word) ^= closed;
+[[gnu::always_inline]] inline void OpenSum::add_word(PackedStore& store, std::size_t word,
+                                                     Totals& totals) const {
+  Mask closed = 0;
+  Int settled = 0;
+  store.spend(2 * Work{count_bits(store.block()[open_ + word])});
+  for (Mask open = store.block()[open_ + word]; open != 0; open &= open - 1) {
+    const unsigned place = lowest_bit(open);
+    const Reach reach = reach_of(store, word * kMaskBits + place);
+    closed |= bit_at(place) & all_bits_if(reach.width == 0);
+    settled += reach.least & static_cast<Int>(all_bits_if(reach.width == 0));
+    totals.least += reach.least;
+    totals.width += reach.width;
+    totals.widest = std::max(totals.widest, reach.width);
   }
-  store.edit(rest_) = static_cast<Block::Word>(rest);
+  totals.least -= settled;
+  if (closed != 0 || words() == 1) store.edit(open_ + word) ^= closed;
+  store.edit(rest_) -= static_cast<Block::Word>(settled);
+}
+
+template <class WidestIn>
+[[gnu::always_inline]] inline bool OpenSum::narrow(PackedStore& store, Totals totals,
+                                                   const WidestIn& widest_in) const {
+  const auto [least, width, widest] = totals;
+  const Int to_add = static_cast<Int>(store.block()[rest_]) - least;
   if (relation_ == Linear::Relation::NotEqual) {
     if (to_add < 0 || to_add > width) return store.retire_if(true);
     return width == 0 ? store.set(~condition_, Later{}) : width > widest || avoid_in_last_term(store, to_add);
@@ -85,7 +101,8 @@ bool OpenSum::propagate(PackedStore& store) const {
   if (may_creep_ && !is_divisible(store, to_add)) return store.set(~condition_, Later{});
   if (widest <= std::min(to_add, to_spare)) return store.retire_if(!equal && width <= to_add);
   if (!store.is_true(condition_)) return true;
-  for (std::size_t word = 0; word < words; ++word) {
+  for (std::size_t word = 0; word < words(); ++word) {
+    if (widest_in(word) <= std::min(to_add, to_spare)) continue;
     for (Mask open = store.block()[open_ + word]; open != 0; open &= open - 1) {
       if (!narrow_term(store, word * kMaskBits + lowest_bit(open), to_add, to_spare)) return false;
     }
@@ -93,10 +110,87 @@ bool OpenSum::propagate(PackedStore& store) const {
   return true;
 }
 
+bool OpenSum::propagate(PackedStore& store) const {
+  if (store.is_false(condition_)) return store.retire_if(true);
+  Totals totals;
+  for (std::size_t word = 0; word < words(); ++word) add_word(store, word, totals);
+  return narrow(store, totals, [&](std::size_t) { return totals.widest; });
+}
+
+// Keeps the totals of one word's terms in the block, so that a change costs no look at the other words'
+// terms.
+class OpenSum::Part {
+ public:
+  static constexpr Cost kCost = Cost::Linear;
+  static constexpr std::size_t kWords = 3;
+
+  Part(const OpenSum& sum, std::size_t word, std::size_t place) : sum_(&sum), word_(word), place_(place) {}
+
+  static Totals read(const Block& block, std::size_t place) {
+    return {static_cast<Int>(block[place]), static_cast<Int>(block[place + 1]),
+            static_cast<Int>(block[place + 2])};
+  }
+
+  void subscribe(Triggers& triggers) const {
+    sum_->subscribe_to_terms(triggers, word_ * kMaskBits, (word_ + 1) * kMaskBits);
+  }
+  [[nodiscard]] static std::size_t size() { return 4; }
+
+  bool propagate(PackedStore& store) const {
+    Totals totals;
+    sum_->add_word(store, word_, totals);
+    for (std::size_t at = place_; const Int total : {totals.least, totals.width, totals.widest})
+      store.edit(at++) = static_cast<Block::Word>(total);
+    return true;
+  }
+
+ private:
+  const OpenSum* sum_;
+  std::size_t word_;
+  std::size_t place_;
+};
+
+// Being heavy, it runs only when its parts are up to date.
+class OpenSum::Whole {
+ public:
+  static constexpr Cost kCost = Cost::Heavy;
+
+  Whole(std::unique_ptr<OpenSum> sum, std::size_t parts) : sum_(std::move(sum)), parts_(parts) {}
+
+  void subscribe(Triggers& triggers) const { sum_->subscribe(triggers); }
+  [[nodiscard]] std::size_t size() const { return sum_->words(); }
+
+  bool propagate(PackedStore& store) const {
+    if (store.is_false(sum_->condition_)) return store.retire_if(true);
+    const auto part = [&](std::size_t word) {
+      return Part::read(store.block(), parts_ + Part::kWords * word);
+    };
+    Totals totals;
+    for (std::size_t word = 0; word < sum_->words(); ++word) {
+      const auto [least, width, widest] = part(word);
+      totals = {totals.least + least, totals.width + width, std::max(totals.widest, widest)};
+    }
+    return sum_->narrow(store, totals, [&](std::size_t word) { return part(word).widest; });
+  }
+
+ private:
+  std::unique_ptr<OpenSum> sum_;
+  std::size_t parts_;
+};
+
+void OpenSum::post(PackedStore& store, const Linear& linear) {
+  if (masks_for(linear.sum.size()) <= kMostWordsScanned) return store.add(OpenSum(store, linear));
+  auto sum = std::make_unique<OpenSum>(store, linear);
+  const std::size_t parts = store.add_bits(sum->words() * Part::kWords * kMaskBits);
+  for (std::size_t word = 0; word < sum->words(); ++word)
+    store.add(Part(*sum, word, parts + Part::kWords * word));
+  store.add(Whole(std::move(sum), parts));
+}
+
 // Bounds alone would close in a step at a time on a total that the open weights cannot make.
 bool OpenSum::is_divisible(const Domains& domains, Int to_add) const {
   Int divisor = 0;
-  for (std::size_t word = 0; word < masks_for(vars_.size() + lits_.size()); ++word) {
+  for (std::size_t word = 0; word < words(); ++word) {
     for (Mask open = domains.block()[open_ + word]; open != 0 && divisor != 1; open &= open - 1) {
       const std::size_t term = word * kMaskBits + lowest_bit(open);
       divisor =

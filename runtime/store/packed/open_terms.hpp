@@ -19,12 +19,31 @@ class OpenSum {
   [[nodiscard]] static std::size_t size() { return 4; }
   bool propagate(PackedStore& store) const;
 
+  // Posts it in parts if it is long.
+  static void post(PackedStore& store, const Linear& linear);
+
  private:
+  class Part;
+  class Whole;
+
+  // Of some open terms.
+  struct Totals {
+    Int least = 0;
+    Int width = 0;
+    Int widest = 0;
+  };
+
   struct Reach {
     Int least = 0;
     Int width = 0;
   };
 
+  [[nodiscard]] std::size_t words() const { return masks_for(vars_.size() + lits_.size()); }
+  void subscribe_to_terms(Triggers& triggers, std::size_t first, std::size_t end) const;
+  // Adds up the open terms of one word, and moves those that have closed to `rest_`.
+  void add_word(PackedStore& store, std::size_t word, Totals& totals) const;
+  template <class WidestIn>
+  bool narrow(PackedStore& store, Totals totals, const WidestIn& widest_in) const;
   [[nodiscard]] Reach reach_of(const Domains& domains, std::size_t term) const;
   [[nodiscard]] bool is_divisible(const Domains& domains, Int to_add) const;
   bool avoid_in_last_term(PackedStore& store, Int to_add) const;

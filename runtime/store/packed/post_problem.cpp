@@ -206,7 +206,7 @@ class Poster {
         !reach_of(linear.sum, problem).fits_int(linear.bound)) {
       return false;
     }
-    store_->add(OpenSum(*store_, linear));
+    OpenSum::post(*store_, linear);
     return true;
   }
 
