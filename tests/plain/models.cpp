@@ -14,6 +14,7 @@ class RandomMaker : ModelMaker {
   RandomMaker(Model& model, std::uint64_t seed) : ModelMaker(model), random_(seed) {}
 
   void make(Family family) {
+    if (family == Family::Graph) return add_graph();
     switch (family) {
       case Family::Pairwise: add_variables(between(3, 5), between(3, 5), false); break;
       case Family::Groups: add_variables(between(5, 8), 3, false); break;
@@ -25,7 +26,12 @@ class RandomMaker : ModelMaker {
         add_variables(3, between(14, 24), false);
         add_variables(1, 2, between(0, 1) == 0);
         break;
+      case Family::Graph:
       case Family::Broad: add_broad_variables(); break;
+      case Family::Arithmetic:
+        add_variables(3, between(3, 5), false);
+        add_variables(1, between(0, 1) == 0 ? 4 : 70, false);
+        break;
       case Family::Mixed: add_variables(between(3, 5), 3, false); add_variables(between(0, 2), 3, true);
     }
     for (Int count = between(2, family == Family::Colouring ? 8 : 5); count > 0; --count)
@@ -63,6 +69,24 @@ class RandomMaker : ModelMaker {
     }
   }
 
+  void add_graph() {
+    const Op op = std::array{Op::Circuit, Op::Connected, Op::SingleLoop}[between(0, 2)];
+    const Int nodes = op == Op::Connected ? 10 : 6;
+    std::vector<Int> ends;
+    if (op == Op::Circuit) {
+      for (Int node = 0; node < nodes; ++node) {
+        const std::array next{(node + 1) % nodes, between(0, 5), between(0, 5), between(0, 5), between(0, 5)};
+        terms_.push_back(variables(1, Domain::of_values(next))[0]);
+      }
+    } else {
+      for (Int edge = 0; edge < 11; ++edge)
+        ends.insert(ends.end(), {edge % nodes, (edge + between(1, 3)) % nodes});
+      terms_ = variables(op == Op::Connected ? nodes : 11, {0, 1});
+    }
+    require(build.global(op, terms_, ends));
+    if (between(0, 1) == 0) require(build.either(comparison(), comparison()));
+  }
+
   void add_constraint(Family family) {
     const Int kind = between(0, 5);
     switch (family) {
@@ -81,8 +105,46 @@ class RandomMaker : ModelMaker {
         return kind == 0   ? require(equation(4))
                : kind == 1 ? require(build.either(comparison(), comparison()))
                            : add_inequality();
+      case Family::Graph:
       case Family::Logic: return add_logic(kind);
       case Family::Mixed: return add_any(between(0, 7));
+      case Family::Arithmetic: return add_arithmetic(kind);
+    }
+  }
+
+  Term number(Int depth) {
+    if (depth == 0) return build.affine(between(0, 3) == 0 ? -2 : 1, some(1, 1)[0], between(-1, 1));
+    const std::array items{number(depth - 1), number(between(0, depth - 1)), number(0)};
+    switch (between(0, 11)) {
+      case 0: return build.abs(build.minus(items[0], items[1]));
+      case 1: return build.product(items[0], items[2]);
+      case 2: return build.quotient(build.affine(between(0, 1) == 0 ? 1 : 999, items[0]), items[2]);
+      case 3: return build.remainder(items[0], build.constant(between(2, 5)));
+      case 4: return build.min(items);
+      case 5: return build.max(some(4, 4));
+      case 6: return build.choice(comparison(), items[0], items[1]);
+      case 7: return build.element(items[0], some(2, 4));
+      case 8: return build.lookup(items[0], build.constants(ConstantTable(std::vector<Int>{3, -2, 0, 7})));
+      case 9:
+        return build.odd_number_of(std::array{comparison(), build.less(items[0], items[1]), equation(4)});
+      case 10: return build.member(items[0], Domain::of_intervals({{between(-3, 0), 1}, {between(1, 4), 9}}));
+      default: return build.plus(build.plus(items[0], items[1]), items[2]);
+    }
+  }
+
+  void add_arithmetic(Int kind) {
+    const std::array items{number(between(0, 2)), number(1), number(0)};
+    switch (kind) {
+      case 0:
+        return require(build.global(Op::AllDifferent, items, std::vector<Int>(between(0, 1), between(0, 1))));
+      case 1: return require(build.equal(terms_.back(), build.plus(items[0], items[2])));
+      case 2: return require(build.member(build.plus(items[0], items[1]), {between(-9, 0), between(1, 30)}));
+      case 3: return require(build.not_equal(items[0], items[1]));
+      case 4: {
+        const TableId rows = build.constants(ConstantTable(std::vector<Int>{0, 1, 1, 1, 2, 0, -1, 3}));
+        return require(build.either(build.table(some(2, 2), rows), build.less(items[0], items[1])));
+      }
+      default: return require(build.less_equal(items[0], items[1]));
     }
   }
 
@@ -202,6 +264,44 @@ Model sudoku(Int height, Int width) {
     if (height > 1) groups[2 * size + row / height * height + column / width].push_back(cells[cell]);
   }
   for (const std::vector<Term>& group : groups) maker.require_different(group);
+  return model;
+}
+
+Model costas_arrays(Int size) {
+  Model model;
+  ModelMaker maker(model);
+  const std::vector<Term> dots = maker.variables(size, {1, size});
+  maker.require_different(dots);
+  for (Int gap = 1; gap + 1 < size; ++gap) {
+    std::vector<Term> rises;
+    for (Int at = gap; at < size; ++at) rises.push_back(maker.build.minus(dots[at], dots[at - gap]));
+    maker.require_different(rises);
+  }
+  return model;
+}
+
+Model grid_figures(Op op, Int size) {
+  Model model;
+  ModelMaker maker(model);
+  std::vector<Int> ends;
+  std::vector<std::vector<Int>> neighbours(size * size);
+  for (Int cell = 0; cell < size * size; ++cell) {
+    for (const Int other : {cell % size != 0 ? cell - 1 : -1, cell - size}) {
+      if (other < 0) continue;
+      ends.insert(ends.end(), {other, cell});
+      neighbours[cell].push_back(other);
+      neighbours[other].push_back(cell);
+    }
+  }
+  std::vector<Term> terms;
+  if (op == Op::Circuit) {
+    for (const std::vector<Int>& next : neighbours)
+      terms.push_back(model.add_variable(Domain::of_values(next)));
+    ends.clear();
+  } else {
+    terms = maker.variables(op == Op::Connected ? size * size : std::ssize(ends) / 2, {0, 1});
+  }
+  maker.require(maker.build.global(op, terms, ends));
   return model;
 }
 

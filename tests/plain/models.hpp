@@ -27,6 +27,10 @@ class ModelMaker {
 Model queens(Int size);
 // With boxes of that height and width, which for a height of 1 are the rows of a Latin square.
 Model sudoku(Int height, Int width);
+Model costas_arrays(Int size);
+// On a square grid: directed cycles through every square, sets of squares in one piece, or loops of any
+// length.
+Model grid_figures(Op op, Int size);
 Model dominoes(Int rows, Int columns);
 Model grid_colourings(Int size, Int colours);
 // Alternating sign matrices, by the partial sums of their lines.
@@ -36,10 +40,22 @@ Model golomb_ruler(Int marks, Int longest);
 // With the sums that this solution has over some runs of neighbouring variables.
 Model with_random_cages(Model model, std::span<const Int> solution, std::uint64_t seed);
 
-enum class Family : std::uint8_t { Pairwise, Groups, Cover, Logic, Colouring, Sums, Ranges, Broad, Mixed };
-inline constexpr std::array kFamilies{Family::Pairwise, Family::Groups,    Family::Cover,
-                                      Family::Logic,    Family::Colouring, Family::Sums,
-                                      Family::Ranges,   Family::Broad,     Family::Mixed};
+enum class Family : std::uint8_t {
+  Pairwise,
+  Groups,
+  Cover,
+  Logic,
+  Colouring,
+  Sums,
+  Ranges,
+  Broad,
+  Mixed,
+  Arithmetic,
+  Graph
+};
+inline constexpr std::array kFamilies{Family::Pairwise,  Family::Groups,     Family::Cover,  Family::Logic,
+                                      Family::Colouring, Family::Sums,       Family::Ranges, Family::Broad,
+                                      Family::Mixed,     Family::Arithmetic, Family::Graph};
 
 // Small enough for `brute_force`.
 Model random_model(Family family, std::uint64_t seed);

@@ -1,9 +1,12 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include <cstdlib>
+
 #include "runtime/model/solution_checker.hpp"
 #include "runtime/search/count/counter.hpp"
 #include "runtime/search/packed/packed_search.hpp"
+#include "runtime/search/packed/walks.hpp"
 #include "tests/plain/models.hpp"
 
 namespace btlang {
@@ -11,18 +14,27 @@ namespace {
 
 using Cache = PlainTuning::Cache;
 
-constexpr std::uint64_t kSeeds = 50;
+const char* const kEffort = std::getenv("BTLANG_TEST_EFFORT");
+const std::uint64_t kSeeds = 40 * (kEffort != nullptr ? std::stoull(kEffort) : 1);
 // Short, so that every kind of pause is met.
 constexpr Work kTurn = 700;
 
 std::vector<PlainTuning> every_walk() {
-  std::vector<PlainTuning> tunings{
-      {.group_walk = false, .lane_walk = false, .hasty = true, .cache = Cache::Never},
-      {.group_walk = false, .lane_walk = false, .always_trail = true, .hasty = true, .cache = Cache::Never}};
+  const PlainTuning none{.group_walk = false,
+                         .lane_walk = false,
+                         .batch_walk = false,
+                         .store_walk = false,
+                         .hasty = true,
+                         .cache = Cache::Never};
+  std::vector<PlainTuning> tunings{none, none, {.hasty = true, .cache = Cache::Never}};
+  tunings[1].always_trail = true;
   for (const InstructionSet set : {InstructionSet::Portable, InstructionSet::Avx2, InstructionSet::Avx512}) {
     if (set > best_instruction_set()) break;
-    for (const bool groups : {false, true})
-      tunings.push_back({.instruction_set = set, .group_walk = groups, .hasty = true, .cache = Cache::Never});
+    for (const auto walk : {&PlainTuning::group_walk, &PlainTuning::lane_walk, &PlainTuning::batch_walk}) {
+      tunings.push_back(none);
+      tunings.back().instruction_set = set;
+      tunings.back().*walk = true;
+    }
   }
   return tunings;
 }
@@ -144,7 +156,110 @@ TEST(Counter, KnownCountsHoldOnEveryWalkAndThread) {
       EXPECT_EQ(count_of(sudoku(1, 4), tuning, {.threads = threads}), 576);
       EXPECT_EQ(count_of(dominoes(6, 6), tuning, {.threads = threads}), 6728);
       EXPECT_EQ(count_of(grid_colourings(4, 3), tuning, {.threads = threads}), 7812);
+      EXPECT_EQ(count_of(costas_arrays(8), tuning, {.threads = threads}), 444);
     }
+  }
+}
+
+Model with_sum_at_most(Model model, std::initializer_list<std::size_t> variables, Int most) {
+  std::vector<Addend> addends;
+  for (const std::size_t variable : variables) addends.push_back({1, model.variables[variable].term});
+  ModelMaker maker(model);
+  maker.require(maker.build.at_most_zero(addends, -most));
+  return model;
+}
+
+bool fits(WalkKind kind, const Model& model) {
+  const Problem problem = compile(model, Form::Plain);
+  return !problem.impossible && Walks(problem, {}).get(kind) != nullptr;
+}
+
+TEST(Walks, BatchesTakeMostArithmetic) {
+  std::uint64_t taken = 0;
+  for (std::uint64_t seed = 0; seed < kSeeds; ++seed)
+    taken += fits(WalkKind::Batch, random_model(Family::Arithmetic, seed)) ? 1 : 0;
+  EXPECT_GT(taken, kSeeds / 2);
+}
+
+TEST(Walks, KeepAFewOtherConstraintsBesideGroupsAndLanes) {
+  for (const Model& whole : {sudoku(2, 2), sudoku(1, 4), queens(9)}) {
+    Model model = with_sum_at_most(whole, {0, 3, 5, 8}, 10);
+    ModelMaker maker(model);
+    const auto cell = [&](std::size_t at) { return model.variables[at].term; };
+    maker.require(
+        maker.build.not_equal(maker.build.product(cell(1), cell(6)), maker.build.plus(cell(2), cell(7))));
+    EXPECT_TRUE(fits(WalkKind::FilteredLane, with_sum_at_most(whole, {0, 3, 5, 8}, 10)));
+    EXPECT_EQ(fits(WalkKind::Group, model),
+              whole.variables.size() == 16 && best_instruction_set() >= InstructionSet::Avx2);
+
+    const Request all{.goal = Goal::All};
+    const Problem unfiltered = compile(whole, Form::Plain);
+    const auto search = make_packed_search(unfiltered);
+    search->begin(all, {});
+    Solutions expected;
+    list_into(expected, *search, whole);
+    std::erase_if(expected, [&](const std::vector<Int>& values) {
+      return !SolutionChecker(model).accepts(values, {});
+    });
+    ASSERT_GT(expected.size(), 10);
+
+    const Problem problem = compile(model, Form::Plain);
+    for (const PlainTuning& tuning : every_walk()) {
+      for (const unsigned threads : {1, 3}) {
+        const Request request{.goal = Goal::All, .threads = threads};
+        const auto filtered = make_packed_search(problem, tuning);
+        filtered->begin(request, {});
+        Solutions found;
+        list_into(found, *filtered, model);
+        EXPECT_EQ(found, expected);
+        EXPECT_EQ(count_of(model, tuning, request), expected.size());
+      }
+    }
+  }
+}
+
+TEST(Walks, ListNothingTwiceWhenTheyTakeTurnsAtALongList) {
+  Model model;
+  ModelMaker maker(model);
+  maker.require_different(maker.variables(8, {1, 8}));
+  model = with_sum_at_most(std::move(model), {0, 1, 2}, 13);  // Half of them, by symmetry.
+  const Problem problem = compile(model, Form::Plain);
+  for (const auto& [threads, shards] : {std::pair(1U, 1U), {3, 1}, {3, 2}}) {
+    Solutions found;
+    for (std::uint32_t shard = 0; shard < shards; ++shard) {
+      const Request request{.goal = Goal::All, .threads = threads, .shard = {shard, shards}};
+      const auto search = make_packed_search(problem, {.hasty = true});
+      search->begin(request, {});
+      list_into(found, *search, model);
+    }
+    EXPECT_EQ(found.size(), 40320 / 2);
+    EXPECT_EQ(std::ranges::adjacent_find(found), found.end());
+  }
+}
+
+TEST(Counter, StaysExactInAStoreLargeEnoughToRankItsVariables) {
+  Model model = queens(6);
+  ModelMaker maker(model);
+  const std::vector<Term> chain = maker.variables(20'000, {0, 2});
+  for (std::size_t at = 1; at < chain.size(); ++at) maker.require_sum(std::span(chain).subspan(at - 1, 2), 2);
+  for (const unsigned threads : {1, 3})
+    EXPECT_EQ(count_of(model, {.hasty = true, .cache = Cache::Never}, {.threads = threads}), 4 * 3);
+}
+
+TEST(Counter, StaysExactOnSumsLongEnoughToBeSplit) {
+  constexpr Int kTerms = 270;
+  Model model;
+  ModelMaker maker(model);
+  std::vector<Addend> addends;
+  for (const Term term : maker.variables(kTerms, {0, 2}))
+    addends.push_back({addends.size() % 2 == 0 ? 2 : 3, term});
+  Model at_most = model;
+  maker.require(maker.build.is_zero(addends, -5));
+  ModelMaker(at_most).require(TermBuilder(at_most.terms).at_most_zero(addends, -4));
+  constexpr Int kHalf = kTerms / 2;
+  for (const Cache cache : {Cache::Never, Cache::Always}) {
+    EXPECT_EQ(count_of(model, {.cache = cache}), kHalf * kHalf);
+    EXPECT_EQ(count_of(at_most, {.cache = cache}), 1 + 2 * kHalf + kHalf * (kHalf + 1) / 2);
   }
 }
 
@@ -154,6 +269,15 @@ TEST(Counter, CountsFarMoreThanItCouldList) {
   EXPECT_EQ(count_of(sudoku(1, 6)), 812851200);
   EXPECT_EQ(count_of(sudoku(2, 3)), 28200960);
   EXPECT_EQ(count_of(dominoes(2, 3000)), mpz_class::fibonacci(3001));
+}
+
+TEST(Counter, KnowsAGraphByHowItsFrontIsJoined) {
+  for (const Op op : {Op::Circuit, Op::Connected, Op::SingleLoop})
+    EXPECT_EQ(count_of(grid_figures(op, 4), {.cache = Cache::Always}),
+              count_of(grid_figures(op, 4), {.cache = Cache::Never}));
+  EXPECT_EQ(count_of(grid_figures(Op::Circuit, 8)), 2 * 4638576);
+  EXPECT_EQ(count_of(grid_figures(Op::Connected, 6)), 1732082741 + 1);
+  EXPECT_EQ(count_of(grid_figures(Op::SingleLoop, 7)), 487150371);
 }
 
 TEST(Counter, TakesOneStepForEachRemainderOfASum) {

@@ -1,6 +1,7 @@
 #include "runtime/paths/lanes/lane_machine.hpp"
 
 #include "runtime/model/meaning.hpp"
+#include "runtime/simd/chosen_lanes.hpp"
 #include "runtime/simd/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -29,16 +30,6 @@ HWY_INLINE auto lanes_in(Word mask, std::size_t lane) {
   const std::array<std::uint8_t, 8> bits{static_cast<std::uint8_t>(mask >> lane & first_lanes(kWidth))};
   return hn::LoadMaskBits(kTag, bits.data());
 }
-
-// For each choice of lanes, their numbers in 4 bits each. Highway 1.0's own Compress has such a table too,
-// but GCC copies it to the stack on every call.
-constexpr auto kChosenLanes = [] {
-  std::array<std::uint32_t, std::size_t{1} << kWidth> table{};
-  for (std::uint32_t chosen = 1; chosen < table.size(); ++chosen) {
-    table[chosen] = table[chosen & (chosen - 1)] << 4U | static_cast<std::uint32_t>(std::countr_zero(chosen));
-  }
-  return table;
-}();
 
 // Packs the chosen ones of `count` lanes together. It may write kWidth words past them.
 template <class Lanes>

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "runtime/compile/linear_sums.hpp"
+#include "runtime/search/count/graph_keys.hpp"
 #include "runtime/store/packed/scope.hpp"
 
 namespace btlang {
@@ -31,6 +32,10 @@ void LiveConstraints::add(const Primitive& primitive) {
   if (const auto* linear = std::get_if<Linear>(&primitive)) constraint.kind = linear;
   if (std::holds_alternative<Table>(primitive)) constraint.kind = Checked{};
   if (std::holds_alternative<Lookup>(primitive) && constraint.scope.size() == 2) constraint.kind = Checked{};
+  const auto* circuit = std::get_if<Circuit>(&primitive);
+  if ((circuit != nullptr && !circuit->may_skip) || std::holds_alternative<Connected>(primitive) ||
+      std::holds_alternative<SingleLoop>(primitive))
+    constraint.kind = Opaque{&primitive};
   const auto* different = std::get_if<AllDifferent>(&primitive);
   if (different != nullptr && different->items.size() == constraint.scope.size()) {
     const auto same_offset = [&](View item) { return item.offset == different->items[0].offset; };
@@ -79,7 +84,11 @@ double LiveConstraints::remainder_bits(std::uint32_t constraint) const {
   const auto& kind = constraints_[constraint].kind;
   if (std::holds_alternative<Clause>(kind) || std::holds_alternative<const AtMostOne*>(kind)) return 1;
   const auto* linear = std::get_if<const Linear*>(&kind);
-  if (linear == nullptr) return static_cast<double>(scope(constraint).size());
+  const auto size = static_cast<double>(scope(constraint).size());
+  // As if the graph were a square grid.
+  if (const auto* opaque = std::get_if<Opaque>(&kind); opaque != nullptr && opaque->graph != nullptr)
+    return std::min(size, 2 * std::sqrt(size));
+  if (linear == nullptr) return size;
   const SumReach reach = reach_of((*linear)->sum, store_->problem());
   const Wide bound = (*linear)->bound;
   return std::log2(static_cast<double>(std::min(magnitude(bound - reach.min), magnitude(reach.max - bound))) +
@@ -110,10 +119,22 @@ bool LiveConstraints::is_live(const Constraint& constraint, Key* key) const {
     return false;
   if (key == nullptr) return true;
   key->add(kLive);
+  if (const auto* opaque = std::get_if<Opaque>(&constraint.kind);
+      opaque != nullptr && opaque->graph != nullptr) {
+    store_->spend(8 * constraint.scope.size());
+    add_graph_remainder(*opaque->graph, *key);
+    return true;
+  }
   for (const std::uint32_t variable : constraint.scope) {
     if (!is_open(variable)) key->add_signed(store_->least(variable));
   }
   return true;
+}
+
+void LiveConstraints::add_graph_remainder(const Primitive& graph, Key& key) const {
+  if (const auto* circuit = std::get_if<Circuit>(&graph)) add_remainder_of(*circuit, *store_, key);
+  if (const auto* connected = std::get_if<Connected>(&graph)) add_remainder_of(*connected, *store_, key);
+  if (const auto* loop = std::get_if<SingleLoop>(&graph)) add_remainder_of(*loop, *store_, key);
 }
 
 bool LiveConstraints::is_live(const AtMostOne& group, Key* key) const {

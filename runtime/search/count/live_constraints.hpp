@@ -44,7 +44,11 @@ class LiveConstraints {
     bool values_alike = false;
   };
 
-  struct Opaque {};
+  // It is live until all its variables are fixed.
+  struct Opaque {
+    const Primitive* graph =
+        nullptr;  // One that graph_keys.hpp knows. Any other is known by the fixed values.
+  };
 
   struct Constraint {
     std::variant<Clause, const AtMostOne*, const Linear*, Checked, Opaque> kind;
@@ -58,6 +62,8 @@ class LiveConstraints {
   bool is_live(const Constraint& constraint, Key* key) const;
   bool is_live(const AtMostOne& group, Key* key) const;
   bool is_live(const Linear& linear, Key* key) const;
+
+  void add_graph_remainder(const Primitive& graph, Key& key) const;
 
   PackedStore* store_;
   std::vector<Constraint> constraints_;

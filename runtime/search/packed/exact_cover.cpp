@@ -12,16 +12,6 @@ constexpr std::uint64_t kMostValues = 8192;
 constexpr std::uint64_t kMostValuesOfVariable = 256;
 constexpr Work kWorkPerValue = 500;
 
-// Whether fixing one variable makes the propagators remove every value that cannot go with it.
-bool is_pairwise(const Primitive& primitive) {
-  if (const auto* table = std::get_if<Table>(&primitive)) return table->items.size() <= 2;
-  if (const auto* linear = std::get_if<Linear>(&primitive)) {
-    return linear->sum.size() + (linear->condition == kTrueLit ? 0 : 1) <= 2;
-  }
-  return std::holds_alternative<AtMostOne>(primitive) || std::holds_alternative<AllDifferent>(primitive) ||
-         std::holds_alternative<Inverse>(primitive) || std::holds_alternative<Lookup>(primitive);
-}
-
 bool holds_at(const Problem& problem, Lit lit, Int value) {
   const Atom& atom = problem.atoms[lit.atom()];
   return (atom.kind == Atom::Kind::Equal ? value == atom.value : value >= atom.value) != lit.negated();
@@ -190,6 +180,15 @@ class Restater {
 };
 
 }  // namespace
+
+bool is_pairwise(const Primitive& primitive) {
+  if (const auto* table = std::get_if<Table>(&primitive)) return table->items.size() <= 2;
+  if (const auto* linear = std::get_if<Linear>(&primitive)) {
+    return linear->sum.size() + (linear->condition == kTrueLit ? 0 : 1) <= 2;
+  }
+  return std::holds_alternative<AtMostOne>(primitive) || std::holds_alternative<AllDifferent>(primitive) ||
+         std::holds_alternative<Inverse>(primitive) || std::holds_alternative<Lookup>(primitive);
+}
 
 std::optional<Work> work_to_restate(const Problem& problem) {
   if (!problem.objectives.empty() || !std::ranges::all_of(problem.primitives, is_pairwise))

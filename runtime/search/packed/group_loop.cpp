@@ -64,7 +64,7 @@ HWY_INLINE Vector follow(const Links& links, std::size_t vector, const std::arra
 #endif
 }
 
-template <std::size_t kCellLanes, std::size_t kSegmentLanes, std::size_t kHomes>
+template <std::size_t kCellLanes, std::size_t kSegmentLanes, std::size_t kHomes, bool kHasOthers>
 class Loop {
  public:
   static void run(const Segments& segments, GroupStack& stack, bool counting, Tally& tally, Work until) {
@@ -75,8 +75,13 @@ class Loop {
           load(stack.cells[stack.end - 1], at);
       float share = stack.shares[--stack.end];
       bool consistent = true;
-      while ((consistent = propagate(segments, cells, local)) && branch(segments, cells, share, stack))
+      if constexpr (kHasOthers) stack.others->pop(stack.end);
+      while ((consistent = propagate(segments, cells, stack, local)) &&
+             branch(segments, cells, share, stack)) {
         local.work += kWorkPerRound;
+        if constexpr (kHasOthers) stack.others->push();
+      }
+      if constexpr (kHasOthers) consistent = consistent && stack.others->accepts(stack.cells[stack.end]);
       ++(consistent ? local.solutions : local.failures);
       if (consistent && !counting) break;
     }
@@ -91,7 +96,7 @@ class Loop {
       (kCellLanes * kSegmentLanes / 400 + 3 * kHomes) * (kWidth == 32 ? 1 : 5);
   static constexpr unsigned kScoreBits = 11;
 
-  HWY_INLINE static bool propagate(const Segments& segments, Cells& cells, Tally& tally) {
+  HWY_INLINE static bool propagate(const Segments& segments, Cells& cells, GroupStack& stack, Tally& tally) {
     ++tally.nodes;
     while (true) {
       tally.work += kWorkPerRound;
@@ -101,7 +106,14 @@ class Loop {
       study_segments(segments, cells, banned, last_places, broken);
       const Vector removed = prune_cells(segments, cells, banned, last_places, broken);
       if (any(broken)) return false;
-      if (!any(removed)) return true;
+      if (any(removed)) continue;
+      if constexpr (!kHasOthers) return true;
+      Segments::Row& row = stack.cells[stack.end];
+      BTLANG_UNROLL for (std::size_t at = 0; at < cells.size(); ++at)
+          hn::Store(cells[at], kTag, &row[at * kWidth]);
+      const OtherConstraints::Effect effect = stack.others->narrow(row, tally.work);
+      if (effect != OtherConstraints::Effect::Narrowed) return effect == OtherConstraints::Effect::None;
+      BTLANG_UNROLL for (std::size_t at = 0; at < cells.size(); ++at) cells[at] = load(row, at);
     }
   }
 
@@ -215,12 +227,17 @@ class Loop {
   }
 };
 
+template <bool kHasOthers>
+GroupLoop loop_for(const Segments& segments) {
+  if (segments.cell_count >= 96 || segments.segment_count >= 64) return Loop<128, 128, 4, kHasOthers>::run;
+  return segments.most_homes <= 2 ? Loop<96, 64, 2, kHasOthers>::run : Loop<96, 64, 4, kHasOthers>::run;
+}
+
 }  // namespace
 
 GroupLoop prepare_loop(Segments& segments) {
   if (HWY_TARGET == HWY_AVX2) segments.plan_shuffles();
-  if (segments.cell_count >= 96 || segments.segment_count >= 64) return Loop<128, 128, 4>::run;
-  return segments.most_homes <= 2 ? Loop<96, 64, 2>::run : Loop<96, 64, 4>::run;
+  return segments.is_everything ? loop_for<false>(segments) : loop_for<true>(segments);
 }
 #else
 GroupLoop prepare_loop(Segments& /*segments*/) { return nullptr; }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "runtime/search/packed/segments.hpp"
-#include "runtime/search/packed/walk.hpp"
+#include "runtime/search/packed/other_constraints.hpp"
 #include "runtime/simd/instruction_set.hpp"
 
 namespace btlang {
@@ -12,6 +11,7 @@ struct GroupStack {
   float* shares = nullptr;
   std::size_t bottom = 0;
   std::size_t end = 0;
+  OtherConstraints* others = nullptr;  // Unless the segments are everything.
 };
 
 // Searches until the stack is empty or the tally's work reaches `until`. Unless it is counting, it also ends

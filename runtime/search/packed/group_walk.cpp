@@ -10,17 +10,21 @@ namespace {
 class GroupWalk final : public Walk {
  public:
   // Each node on the stack has one more fixed cell than the one below it.
-  GroupWalk(const Segments& segments, GroupLoop loop, std::size_t model_variables)
-      : segments_(segments),
+  GroupWalk(const Problem& problem, const Segments& segments, GroupLoop loop)
+      : problem_(&problem),
+        segments_(segments),
         loop_(loop),
         cells_(std::make_unique_for_overwrite<Segments::Row[]>(segments.cell_count + 1)),
         shares_(segments.cell_count + 1),
-        solution_(model_variables) {}
+        solution_(problem.model->variables.size()) {
+    if (!segments.is_everything) others_.emplace(problem, segments);
+  }
 
   void start(const Job& job, std::span<const Range> cube) override {
     start_from(segments_.domains, 1, job.counting);
     for (const Clue clue : job.clues) confine({clue.variable, clue.value, clue.value});
     for (const Range range : cube) confine(range);
+    if (others_ && !others_->start()) stack_.end = 0;
   }
 
   Outcome run(Tally& tally, Work until) override {
@@ -39,12 +43,14 @@ class GroupWalk final : public Walk {
     return std::accumulate(stack_.shares + stack_.bottom, stack_.shares + stack_.end, 0.0);
   }
   [[nodiscard]] std::unique_ptr<Walk> twin() const override {
-    return std::make_unique<GroupWalk>(segments_, loop_, solution_.size());
+    return std::make_unique<GroupWalk>(*problem_, segments_, loop_);
   }
 
   bool hand_over(Walk& twin) override {
     if (stack_.end < stack_.bottom + 2) return false;
-    static_cast<GroupWalk&>(twin).start_from(cells_[stack_.bottom], shares_[stack_.bottom], counting_);
+    auto& taker = static_cast<GroupWalk&>(twin);
+    taker.start_from(cells_[stack_.bottom], shares_[stack_.bottom], counting_);
+    if (others_ && taker.others_) taker.others_->start_from(*others_, stack_.bottom);
     ++stack_.bottom;
     return true;
   }
@@ -54,7 +60,7 @@ class GroupWalk final : public Walk {
     counting_ = counting;
     cells_[0] = cells;
     shares_[0] = share;
-    stack_ = {cells_.get(), shares_.data(), 0, 1};
+    stack_ = {cells_.get(), shares_.data(), 0, 1, others_ ? &*others_ : nullptr};
   }
 
   void confine(Range range) {
@@ -63,7 +69,9 @@ class GroupWalk final : public Walk {
     if (cells_[0][range.variable] == 0) stack_.end = 0;
   }
 
+  const Problem* problem_;
   Segments segments_;
+  std::optional<OtherConstraints> others_;
   GroupLoop loop_;
   std::unique_ptr<Segments::Row[]> cells_;  // Left untouched, so that only the depths reached take memory.
   std::vector<float> shares_;
@@ -74,11 +82,9 @@ class GroupWalk final : public Walk {
 
 }  // namespace
 
-std::unique_ptr<Walk> make_group_walk(const Problem& problem, InstructionSet set) {
-  std::optional<Segments> segments = segments_of(problem);
-  const GroupLoop loop = segments ? prepare_group_loop(*segments, set) : nullptr;
-  return loop == nullptr ? nullptr
-                         : std::make_unique<GroupWalk>(*segments, loop, problem.model->variables.size());
+std::unique_ptr<Walk> make_group_walk(const Problem& problem, Segments segments, InstructionSet set) {
+  const GroupLoop loop = prepare_group_loop(segments, set);
+  return loop == nullptr ? nullptr : std::make_unique<GroupWalk>(problem, segments, loop);
 }
 
 }  // namespace btlang

@@ -1,5 +1,6 @@
 #include "runtime/search/packed/plain_search.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "runtime/search/packed/packed_search.hpp"
@@ -9,7 +10,7 @@ namespace btlang {
 namespace {
 
 constexpr Work kWorkBeforeThreads = kMillisecondOfWork;
-constexpr Work kWorkBetweenStopChecks = kMillisecondOfWork;
+constexpr std::size_t kMostEarlyValues = 1 << 16;
 
 }  // namespace
 
@@ -25,14 +26,14 @@ PlainSearch::PlainSearch(const Problem& problem, const PlainTuning& tuning, bool
 }
 
 void PlainSearch::begin(const Request& request, std::span<const Clue> clues) {
-  crew_.reset();
+  roster_.begin();
   job_.request = &request;
   job_.clues.assign(clues.begin(), clues.end());
   job_.limits.assign(problem_->objectives.size(), kMaxMagnitude);
   job_.demands = 0;
   is_demand_new_ = false;
   tally_ = {};
-  early_solutions_.clear();
+  solutions_before_cube_ = 0;
   if (request.shard.count > 1) {
     cubes_ = cubes_of_shard(*problem_, clues, request.shard, request.stop);
   } else {
@@ -47,7 +48,7 @@ void PlainSearch::begin(const Request& request, std::span<const Clue> clues) {
 }
 
 void PlainSearch::start_cube() {
-  solutions_before_cube_ = tally_.solutions;
+  early_solutions_.clear();
   if (cube_ < cubes_.size()) roster_.start(job_, cubes_[cube_], tally_.work);
 }
 
@@ -63,11 +64,16 @@ Outcome PlainSearch::resume(Work until) {
     if (tally_.work >= until) break;
     if (std::exchange(is_demand_new_, false) && job_.limits[0] < tally_.best)
       roster_.note_demand(tally_.work);
-    if (tally_.work >= roster_.next_change() && roster_.change(tally_.work))
-      tally_.solutions = solutions_before_cube_;
-    const Outcome outcome = run_walk(until);
+    if (tally_.work >= roster_.next_change()) roster_.change(tally_.work);
+    if (!early_solutions_.empty() && roster_.is_contested() && !roster_.awaits_lanes())
+      limit_early_solutions();
+    const bool with_threads =
+        may_use_threads_ && tally_.work >= work_before_threads_ && !roster_.awaits_lanes();
+    const Outcome outcome =
+        roster_.current().run(tally_, std::min(until, roster_.next_change()), with_threads);
     if (outcome == Outcome::Found && is_new_solution()) return outcome;
     if (outcome == Outcome::Exhausted) {
+      solutions_before_cube_ += roster_.current().solutions();
       ++cube_;
       start_cube();
     }
@@ -75,27 +81,28 @@ Outcome PlainSearch::resume(Work until) {
   return Outcome::Paused;
 }
 
-Outcome PlainSearch::run_walk(Work until) {
-  if (!crew_ && may_use_threads_ && tally_.work >= work_before_threads_ &&
-      roster_.next_change() == Roster::kNever) {
-    crew_ = std::make_unique<Crew>(roster_.walk(), job_);
-  }
-  if (crew_) return crew_->run(tally_, until);
-  return roster_.walk().run(tally_,
-                            std::min({until, roster_.next_change(), tally_.work + kWorkBetweenStopChecks}));
+// A long list must take no more memory than a short one.
+void PlainSearch::limit_early_solutions() {
+  if (early_solutions_.size() * problem_->model->variables.size() < kMostEarlyValues) return;
+  roster_.settle_on_fastest();
+  std::erase_if(early_solutions_, [&](const auto& early) {
+    return std::ranges::find(early.second, &roster_.current()) != early.second.end();
+  });
 }
 
 bool PlainSearch::is_new_solution() {
-  const bool may_come_again = roster_.note_solution();
-  if (!may_come_again && early_solutions_.empty()) return true;
+  if (job_.wants_few()) roster_.settle();
+  if (!roster_.is_contested() && early_solutions_.empty()) return true;
   std::vector<Int> values(solution().begin(), solution().end());
-  return may_come_again ? early_solutions_.insert(std::move(values)).second
-                        : early_solutions_.erase(values) == 0;
+  if (!roster_.is_contested()) return early_solutions_.erase(values) == 0;
+  std::vector<const Entrant*>& finders = early_solutions_[std::move(values)];
+  finders.push_back(&roster_.current());
+  return finders.size() == 1;
 }
 
 std::optional<double> PlainSearch::share_done() const {
   if (cube_ == cubes_.size()) return 1;
-  const double left = crew_ ? std::min(crew_->share_left(), 1.0) : roster_.share_left();
+  const double left = roster_.share_left();
   return (static_cast<double>(cube_) + 1 - left) / static_cast<double>(cubes_.size());
 }
 

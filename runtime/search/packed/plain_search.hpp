@@ -1,10 +1,9 @@
 #pragma once
 
-#include <memory>
-#include <set>
+#include <map>
+#include <vector>
 
 #include "runtime/search/packed/roster.hpp"
-#include "runtime/search/parallel/crew.hpp"
 
 namespace btlang {
 
@@ -18,20 +17,20 @@ class PlainSearch final : public Search {
   void demand(std::size_t rank, Int limit) override;
   Outcome resume(Work until) override;
 
-  [[nodiscard]] std::span<const Int> solution() const override {
-    return crew_ ? crew_->solution() : roster_.walk().solution();
-  }
+  [[nodiscard]] std::span<const Int> solution() const override { return roster_.current().solution(); }
   [[nodiscard]] Work work() const override { return tally_.work; }
   [[nodiscard]] Statistics statistics() const override { return {tally_.nodes, tally_.failures}; }
   [[nodiscard]] std::optional<double> share_done() const override;
 
-  [[nodiscard]] std::uint64_t count() const { return tally_.solutions; }
+  [[nodiscard]] std::uint64_t count() const {
+    return solutions_before_cube_ + (cube_ < cubes_.size() ? roster_.solutions() : 0);
+  }
   [[nodiscard]] const Job& job() const { return job_; }
   [[nodiscard]] std::span<const Cube> cubes() const { return cubes_; }
 
  private:
   void start_cube();
-  Outcome run_walk(Work until);
+  void limit_early_solutions();
   bool is_new_solution();
 
   const Problem* problem_;
@@ -41,13 +40,12 @@ class PlainSearch final : public Search {
   Job job_;
   std::vector<Cube> cubes_;
   std::size_t cube_ = 0;
-  std::unique_ptr<Crew> crew_;
   bool may_use_threads_ = false;
   bool is_demand_new_ = false;
   Tally tally_;
   std::uint64_t solutions_before_cube_ = 0;
-  // Those found while the cube may yet start again, until they come the second time.
-  std::set<std::vector<Int>> early_solutions_;
+  // Those that another walk may find again, each with the walks that have.
+  std::map<std::vector<Int>, std::vector<const Entrant*>> early_solutions_;
 };
 
 }  // namespace btlang

@@ -13,6 +13,8 @@ struct PlainTuning {
   InstructionSet instruction_set = best_instruction_set();
   bool group_walk = true;
   bool lane_walk = true;
+  bool batch_walk = true;
+  bool store_walk = true;  // If not, the first of the others that fits works alone.
   bool always_trail = false;
   bool hasty = false;  // Starts at once whatever otherwise waits for a run to prove long.
   Cache cache = Cache::WhereItPays;

@@ -1,10 +1,10 @@
 #include "runtime/search/packed/roster.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 
-#include "runtime/search/packed/exact_cover.hpp"
-#include "runtime/search/packed/group_walk.hpp"
-#include "runtime/search/packed/lane_walk.hpp"
+#include "runtime/search/packed/store_walk.hpp"
 
 namespace btlang {
 namespace {
@@ -13,114 +13,190 @@ namespace {
 constexpr Work kWorkWorthRisking = 2 * kMillisecondOfWork;
 constexpr Work kShortestTurn = 500'000;
 constexpr Work kHastyTurn = 100;
+constexpr Work kWorkToEarnLongShot = 2;  // In times its preparation.
+constexpr std::uint64_t kShortList = 1000;
+
+constexpr double kLeastWeight = 1.0 / 32;
+// A long shot is favoured only if it expects to finish within this many times the work so far.
+constexpr double kHorizonForFew = 16;
+constexpr double kHorizonForAll = 4000;
+
+unsigned bit_of(WalkKind kind) { return 1U << static_cast<unsigned>(kind); }
+
+// Without a forecast, only running can mend a walk's estimate.
+double weight_of(const Entrant& entrant, double work_to_beat, double most) {
+  const double lead = (work_to_beat + 1) / (entrant.work_left() + 1);
+  return std::clamp(lead * lead, entrant.has_forecast() ? 0 : kLeastWeight, most);
+}
 
 }  // namespace
 
 Roster::Roster(const Problem& problem, const PlainTuning& tuning)
-    : problem_(&problem), tuning_(tuning), narrower_(problem) {
-  if (tuning.group_walk) group_walk_ = make_group_walk(problem, tuning.instruction_set);
-  if (tuning.lane_walk) work_for_lanes_ = work_to_restate(problem).value_or(kNever);
-}
+    : problem_(&problem), tuning_(tuning), walks_(problem, tuning), narrower_(problem) {}
 
-Walk* Roster::store_walk() {
-  if (!store_walk_) store_walk_ = std::make_unique<StoreWalk>(*problem_, tuning_.always_trail);
-  return store_walk_.get();
-}
-
-Walk* Roster::lane_walk() {
-  if (!lane_walk_ && work_for_lanes_ != kNever)
-    lane_walk_ = make_lane_walk(*problem_, tuning_.instruction_set);
-  if (!lane_walk_) work_for_lanes_ = kNever;
-  return lane_walk_.get();
-}
-
-void Roster::enter(Walk* walk) {
-  runners_.push_back({walk});
-  walk->start(*job_, cube_);
-}
-
-bool Roster::has_entered(const std::unique_ptr<Walk>& walk) const {
-  return std::ranges::find(runners_, walk.get(), &Runner::walk) != runners_.end();
-}
-
-// Which solution comes first must not depend on what earlier jobs have built.
-void Roster::start(const Job& job, std::span<const Range> cube, Work now) {
-  job_ = &job;
-  cube_ = cube;
-  runners_.clear();
-  narrower_.start();
-  current_ = 0;
-  cube_began_ = turn_began_ = now;
-  next_change_ = kNever;
-  const Request& request = *job.request;
-  const bool is_stated = request.order == SearchOrder::Stated && !problem_->phases.empty();
-  const bool any_order = job.counting || (request.seed == 0 && !is_stated && problem_->objectives.empty());
-  if (!any_order) return enter(store_walk());
-
-  const bool promising = (!job.clues.empty() || !cube.empty()) && work_for_lanes_ <= kWorkWorthRisking;
-  const bool lanes_at_once = tuning_.hasty || promising || (job.counting && lane_walk_);
-  enter(group_walk_                               ? group_walk_.get()
-        : lanes_at_once && lane_walk() != nullptr ? lane_walk()
-                                                  : store_walk());
-  if (job.wants_few()) {
-    next_change_ = now + (tuning_.hasty ? kHastyTurn : kShortestTurn);
-  } else if (has_entered(store_walk_)) {
-    next_change_ = work_for_lanes_;
-  }
-}
-
-bool Roster::change(Work now) {
-  if (job_->wants_few()) {
-    take_turns(now);
-    return false;
-  }
-  next_change_ = kNever;
-  if (lane_walk() == nullptr) return false;
-  runners_.clear();
-  enter(lane_walk());
+bool Roster::enter(WalkKind kind) {
+  tried_ |= bit_of(kind);
+  Entrant* const entrant = walks_.get(kind);
+  if (entrant == nullptr || !entrant->start(*job_, cube_)) return false;
+  places_.push_back({entrant, kind});
   return true;
 }
 
-void Roster::take_turns(Work now) {
-  runners_[current_].spent += now - turn_began_;
-  if (!has_entered(store_walk_)) enter(store_walk());
-  if (!has_entered(lane_walk_) && now - cube_began_ >= work_for_lanes_ && lane_walk() != nullptr)
-    enter(lane_walk());
-  // The one that expects to be done first gets twice the time of another.
-  const auto pace = [](const Runner& runner) {
-    return (1 - runner.walk->share_left()) / static_cast<double>(runner.spent + 1);
-  };
-  const Walk* fastest = std::ranges::max_element(runners_, {}, pace)->walk;
-  const auto debt = [&](const Runner& runner) {
-    return runner.walk == fastest ? runner.spent / 2 : runner.spent;
-  };
-  current_ = static_cast<std::size_t>(std::ranges::min_element(runners_, {}, debt) - runners_.begin());
-  turn_began_ = now;
-  next_change_ = now + (tuning_.hasty ? kHastyTurn : std::max(kShortestTurn, (now - cube_began_) / 32));
+void Roster::start(const Job& job, std::span<const Range> cube, Work now) {
+  job_ = &job;
+  cube_ = cube;
+  places_.clear();
+  tried_ = 0;
+  narrower_.start();
+  cube_began_ = now;
+  next_change_ = kNever;
+  awaits_lanes_ = false;
+  const Request& request = *job.request;
+  const bool is_stated = request.order == SearchOrder::Stated && !problem_->phases.empty();
+  const bool any_order = job.counting || (request.seed == 0 && !is_stated && problem_->objectives.empty());
+  any_order ? enter_first() : static_cast<void>(enter(WalkKind::Store));
+  const auto [entrant, kind] = places_[0];
+  current_ = entrant;
+  const bool is_fastest = kind == WalkKind::Lane || (kind == WalkKind::Group && walks_.has_only_groups());
+  if (!any_order || !tuning_.store_walk || (is_fastest && !job.wants_few())) return;
+  awaits_lanes_ = !job.wants_few() && kind == WalkKind::Store && walks_.preparation(WalkKind::Lane) != kNever;
+  next_change_ =
+      awaits_lanes_ ? walks_.preparation(WalkKind::Lane) : now + (tuning_.hasty ? kHastyTurn : kShortestTurn);
 }
 
-bool Roster::note_solution() {
-  if (!job_->wants_few()) return next_change_ != kNever;
-  runners_[0] = runners_[current_];
-  runners_.resize(1);
-  current_ = 0;
-  next_change_ = kNever;
+// Which solution comes first must not depend on what earlier jobs have built.
+void Roster::enter_first() {
+  if (enter(WalkKind::Group)) return;
+  const bool promising =
+      (!job_->clues.empty() || !cube_.empty()) && walks_.preparation(WalkKind::Lane) <= kWorkWorthRisking;
+  const bool lanes_at_once =
+      tuning_.hasty || !tuning_.store_walk || promising || (job_->counting && walks_.is_made(WalkKind::Lane));
+  if (lanes_at_once && enter(WalkKind::Lane)) return;
+  if (!tuning_.store_walk && (enter(WalkKind::FilteredLane) || enter(WalkKind::Batch))) return;
+  enter(WalkKind::Store);
+}
+
+bool Roster::enter_if_due(WalkKind kind, Work now, Work earned) {
+  if ((tried_ & bit_of(kind)) != 0 || walks_.preparation(kind) == kNever) return false;
+  const Work price = tuning_.hasty ? 0
+                                   : walks_.preparation(kind) *
+                                         (Place{nullptr, kind}.is_long_shot() ? kWorkToEarnLongShot : 1);
+  if (earned >= price) return enter(kind);
+  next_change_ = std::min(next_change_, now + (price - earned));
   return false;
+}
+
+void Roster::admit(Work now) {
+  const Work elapsed = now - cube_began_;
+  if (job_->wants_few()) {
+    enter_if_due(WalkKind::Store, now, elapsed);
+    enter_if_due(WalkKind::Lane, now, elapsed);
+  } else if (enter_if_due(WalkKind::Lane, now, now)) {
+    std::erase_if(places_, [](Place place) { return place.kind == WalkKind::Store; });
+  }
+  awaits_lanes_ = false;
+  if (walks_.preparation(WalkKind::Lane) != kNever) return;
+  for (const WalkKind kind : {WalkKind::Store, WalkKind::FilteredLane, WalkKind::Batch})
+    enter_if_due(kind, now, elapsed);
+}
+
+void Roster::change(Work now) {
+  next_change_ = kNever;
+  admit(now);
+  current_ = places_[0].entrant;
+  if (places_.size() == 1) return;
+  const Work elapsed = now - cube_began_;
+  const Work turn = tuning_.hasty ? kHastyTurn : std::max(kShortestTurn, elapsed / 32);
+  next_change_ = now + turn;
+  const bool wants_few =
+      job_->wants_few() || (!job_->counting && job_->request->limit.value_or(UINT64_MAX) <= kShortList);
+  const std::vector<double> weights = wants_few ? weights_for_few(elapsed) : weights_for_all(elapsed);
+  double least = std::numeric_limits<double>::infinity();
+  for (std::size_t at = 0; at < places_.size(); ++at) {
+    Entrant& entrant = *places_[at].entrant;
+    const double debt = static_cast<double>(entrant.spent() + (entrant.has_forecast() ? turn : 0)) /
+                        (tuning_.hasty ? 1 : weights[at]);
+    if (debt < least) current_ = &entrant;
+    least = std::min(least, debt);
+  }
+}
+
+// Of those that propagate, the one that expects to be done first gets twice the time of another.
+std::vector<double> Roster::weights_for_few(Work elapsed) const {
+  const auto pace = [](Place place) {
+    return place.is_long_shot()
+               ? -1
+               : (1 - place.entrant->share_left()) / static_cast<double>(place.entrant->spent() + 1);
+  };
+  const Entrant* const fastest = std::ranges::max_element(places_, {}, pace)->entrant;
+  std::vector<double> weights;
+  for (const Place place : places_) {
+    weights.push_back(
+        place.is_long_shot()
+            ? weight_of(*place.entrant, kHorizonForFew * static_cast<double>(elapsed), 1 / kLeastWeight)
+        : place.entrant == fastest ? 2
+                                   : 1);
+  }
+  return weights;
+}
+
+std::vector<double> Roster::weights_for_all(Work elapsed) const {
+  const double horizon = kHorizonForAll * static_cast<double>(elapsed);
+  double best = std::numeric_limits<double>::infinity();
+  for (const Place place : places_) {
+    const double left = place.entrant->work_left();
+    if (!place.is_long_shot() || left <= horizon) best = std::min(best, left);
+  }
+  std::vector<double> weights;
+  for (const Place place : places_) {
+    weights.push_back(place.is_long_shot()  ? weight_of(*place.entrant, std::min(best, horizon), 1)
+                      : std::isfinite(best) ? weight_of(*place.entrant, best, 1)
+                                            : 1);
+  }
+  return weights;
+}
+
+void Roster::settle() {
+  std::erase_if(places_, [&](Place place) { return place.entrant != current_; });
+  next_change_ = kNever;
+  awaits_lanes_ = false;
+}
+
+void Roster::settle_on_fastest() {
+  const auto pace = [](Place place) {
+    return static_cast<double>(place.entrant->solutions()) / static_cast<double>(place.entrant->spent() + 1);
+  };
+  current_ = std::ranges::max_element(places_, {}, pace)->entrant;
+  settle();
 }
 
 void Roster::note_demand(Work& work) {
   if (job_->counting || job_->request->order != SearchOrder::Free) return;
   std::optional<Problem> narrowed = narrower_.narrowed(*job_, cube_, work);
   if (!narrowed) return;
-  narrowed_walk_.reset();
+  narrowed_walk_.take(nullptr);
   narrowed_ = std::move(narrowed);
-  runners_.clear();
-  enter(&narrowed_walk_.emplace(*narrowed_, tuning_.always_trail));
+  narrowed_walk_.take(std::make_unique<StoreWalk>(*narrowed_, tuning_.always_trail));
+  narrowed_walk_.start(*job_, cube_);
+  current_ = &narrowed_walk_;
+  places_.assign(1, {current_, WalkKind::Store});
 }
 
+std::uint64_t Roster::solutions() const {
+  std::uint64_t most = 0;
+  for (const Place place : places_) most = std::max(most, place.entrant->solutions());
+  return most;
+}
+
+// A forecast tells how far the run has come even while that walk waits for its turn.
 double Roster::share_left() const {
+  double spent = 1;
+  for (const Place place : places_) spent += static_cast<double>(place.entrant->spent());
   double left = 1;
-  for (const Runner& runner : runners_) left = std::min(left, runner.walk->share_left());
+  for (const auto [entrant, kind] : places_) {
+    left = std::min(
+        left, entrant->has_forecast() ? 1 - spent / (spent + entrant->work_left()) : entrant->share_left());
+  }
   return left;
 }
 

@@ -1,71 +1,77 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <vector>
 
 #include "runtime/search/packed/narrower.hpp"
-#include "runtime/search/packed/plain_tuning.hpp"
-#include "runtime/search/packed/store_walk.hpp"
+#include "runtime/search/packed/walks.hpp"
 
 namespace btlang {
 
-// Which of the walks that fit a Problem is at work on a cube. Each is made when it is first needed.
+// Which of the walks that fit a Problem is at work on a cube. Each joins once the run has earned its
+// preparation, and takes the whole cube, so the first to finish settles it.
 //
-// To see a whole tree, a vector walk is best, and replaces the store's once it has earned its preparation.
-// To find a solution or two, the order matters more than the speed, so all of them take turns until one does.
+// To see a whole tree, the one that expects to finish first gets nearly all the time. To find a solution or
+// two, the order matters more than the speed, so those that propagate take turns until one does.
 class Roster {
  public:
-  static constexpr Work kNever = UINT64_MAX;
-
   Roster(const Problem& problem, const PlainTuning& tuning);
 
+  // Before the first cube of a job.
+  void begin() { walks_.dismiss_crews(); }
   // The job and the cube outlive the work on it. Times are the work done on the whole job.
   void start(const Job& job, std::span<const Range> cube, Work now);
 
-  [[nodiscard]] Walk& walk() const { return *runners_[current_].walk; }
+  [[nodiscard]] Entrant& current() const { return *current_; }
   [[nodiscard]] Work next_change() const { return next_change_; }
+  void change(Work now);
+
+  // Whether some solution may still be found by two walks.
+  [[nodiscard]] bool is_contested() const { return next_change_ != kNever; }
+  // Whether the current walk will soon be dropped for the lanes, and so is not worth threads.
+  [[nodiscard]] bool awaits_lanes() const { return awaits_lanes_; }
+  // The most that any walk has found.
+  [[nodiscard]] std::uint64_t solutions() const;
   [[nodiscard]] double share_left() const;
 
-  // At the next change. True if the cube has started again, so that its solutions will come again too.
-  bool change(Work now);
-
-  // After a solution. True if the cube may yet start again.
-  bool note_solution();
+  // These two leave the cube to one walk: the current one, or the one that finds solutions fastest.
+  void settle();
+  void settle_on_fastest();
 
   // After a demand that rules out every solution found so far, so that the cube may start again.
   void note_demand(Work& work);
 
  private:
-  struct Runner {
-    Walk* walk;
-    Work spent = 0;
+  struct Place {
+    Entrant* entrant;
+    WalkKind kind;
+
+    // It does not propagate every constraint, and so is either much the faster or hopeless.
+    [[nodiscard]] bool is_long_shot() const { return kind >= WalkKind::FilteredLane; }
   };
 
-  Walk* store_walk();
-  Walk* lane_walk();  // Null if it proves too large.
-  void enter(Walk* walk);
-  void take_turns(Work now);
-
-  [[nodiscard]] bool has_entered(const std::unique_ptr<Walk>& walk) const;
+  bool enter(WalkKind kind);
+  void enter_first();
+  // Whether it has entered just now. Otherwise it notes when to ask again.
+  bool enter_if_due(WalkKind kind, Work now, Work earned);
+  void admit(Work now);
+  [[nodiscard]] std::vector<double> weights_for_few(Work elapsed) const;
+  [[nodiscard]] std::vector<double> weights_for_all(Work elapsed) const;
 
   const Problem* problem_;
   PlainTuning tuning_;
-  std::unique_ptr<Walk> group_walk_;
-  std::unique_ptr<Walk> lane_walk_;
-  std::unique_ptr<Walk> store_walk_;
-
-  Work work_for_lanes_ = kNever;
+  Walks walks_;
   Narrower narrower_;
   std::optional<Problem> narrowed_;  // These two last for one cube.
-  std::optional<StoreWalk> narrowed_walk_;
+  Entrant narrowed_walk_;
 
   const Job* job_ = nullptr;
   std::span<const Range> cube_;
-  std::vector<Runner> runners_;
-  std::size_t current_ = 0;
+  std::vector<Place> places_;
+  unsigned tried_ = 0;  // A bit for each kind that has had its chance at this cube.
+  Entrant* current_ = nullptr;
+  bool awaits_lanes_ = false;
   Work cube_began_ = 0;
-  Work turn_began_ = 0;
   Work next_change_ = kNever;
 };
 

@@ -13,18 +13,30 @@ using Cells = std::vector<std::uint16_t>;  // Rising.
 
 constexpr std::size_t kMostInGroup = Segments::kMostCells * (Segments::kMatesPerSide + 1);
 constexpr Int kMostValues = std::numeric_limits<std::uint16_t>::digits;
+constexpr Int kWidestBeside = 1 << 20;
+constexpr std::size_t kMostVariablesBeside = 1024;
 
-std::optional<std::vector<Cells>> groups_of(const Problem& problem) {
+// Nothing unless the items are few, different cells with one offset.
+std::optional<Cells> cells_of(std::span<const View> items, std::size_t cell_count) {
+  const auto fits = [&](View item) {
+    return item.var.index() < cell_count && item.offset == items[0].offset;
+  };
+  if (items.size() > kMostInGroup || !std::ranges::all_of(items, fits)) return std::nullopt;
+  Cells cells;
+  for (const View item : items) cells.push_back(static_cast<std::uint16_t>(item.var.index()));
+  std::ranges::sort(cells);
+  return std::ranges::adjacent_find(cells) == cells.end() ? std::optional(cells) : std::nullopt;
+}
+
+std::optional<std::vector<Cells>> everything_as_groups(const Problem& problem) {
   if (problem.clauses.size() != 0 ||
       problem.primitives.size() + problem.differs.size() >= Segments::kMostLanes)
     return std::nullopt;
   std::vector<Cells> groups;
   const auto add = [&](std::span<const View> items) {
-    Cells& cells = groups.emplace_back();
-    for (const View item : items) cells.push_back(static_cast<std::uint16_t>(item.var.index()));
-    std::ranges::sort(cells);
-    return cells.size() <= kMostInGroup && std::ranges::adjacent_find(cells) == cells.end() &&
-           std::ranges::all_of(items, [&](View item) { return item.offset == items[0].offset; });
+    std::optional<Cells> cells = cells_of(items, problem.variables.size());
+    if (cells) groups.push_back(std::move(*cells));
+    return cells.has_value();
   };
   for (const Primitive& primitive : problem.primitives) {
     const auto* different = std::get_if<AllDifferent>(&primitive);
@@ -160,6 +172,59 @@ void plan(Segments::Links& links, std::size_t none) {
   }
 }
 
+std::optional<Segments> lay_out(const Problem& problem, std::size_t cell_count,
+                                const std::vector<Cells>& groups) {
+  if (cell_count >= Segments::kMostLanes) return std::nullopt;
+  Segments layout{.base = kMaxMagnitude, .cell_count = cell_count};
+  for (const ProblemVariable& variable : std::span(problem.variables).first(cell_count))
+    layout.base = std::min(layout.base, variable.domain.min());
+  for (std::size_t cell = 0; cell < cell_count; ++cell) {
+    const ProblemVariable& variable = problem.variables[cell];
+    if (variable.role == Role::Helper || Wide{variable.domain.max()} - layout.base >= kMostValues)
+      return std::nullopt;
+    for (const Interval piece : variable.domain.intervals()) {
+      layout.domains[cell] |= bits_between(piece.min - layout.base, piece.max - layout.base);
+    }
+  }
+  Cutter cutter(layout);
+  for (const Cells& group : groups) cutter.cut(group, groups);
+  if (!cutter.write()) return std::nullopt;
+  return layout;
+}
+
+// The store beside them is never paused, so no variable may be wide enough for its bounds to creep for long.
+std::optional<Segments> crossing_permutations(const Problem& problem) {
+  const std::size_t cell_count = problem.model->variables.size();
+  const auto is_short = [](const ProblemVariable& variable) {
+    return Wide{variable.domain.max()} - variable.domain.min() < kWidestBeside;
+  };
+  if (cell_count == 0 || cell_count >= Segments::kMostLanes ||
+      problem.variables.size() > kMostVariablesBeside || !std::ranges::all_of(problem.variables, is_short))
+    return std::nullopt;
+  std::vector<Cells> groups;
+  std::vector<const AllDifferent*> taken;
+  std::vector<std::size_t> crossings(cell_count);
+  for (const Primitive& primitive : problem.primitives) {
+    const auto* different = std::get_if<AllDifferent>(&primitive);
+    std::optional<Cells> cells = different != nullptr && !different->needed_values.empty()
+                                     ? cells_of(different->items, cell_count)
+                                     : std::nullopt;
+    if (!cells || groups.size() == Segments::kMostLanes) continue;
+    for (const std::uint16_t cell : *cells) ++crossings[cell];
+    groups.push_back(std::move(*cells));
+    taken.push_back(different);
+  }
+  for (std::size_t cell = 0; cell < cell_count; ++cell) {
+    if (crossings[cell] < 2 && !problem.variables[cell].domain.fixed()) return std::nullopt;
+  }
+  std::optional<Segments> layout = lay_out(problem, cell_count, groups);
+  if (layout) {
+    layout->is_everything = false;
+    layout->groups = std::move(taken);
+  }
+  return layout;
+}
+
 }  // namespace
 
 void Segments::plan_shuffles() {
@@ -169,24 +234,11 @@ void Segments::plan_shuffles() {
 }
 
 std::optional<Segments> segments_of(const Problem& problem) {
-  if (problem.variables.size() >= Segments::kMostLanes || !problem.objectives.empty()) return std::nullopt;
-  const std::optional<std::vector<Cells>> groups = groups_of(problem);
-  if (!groups) return std::nullopt;
-  Segments layout{.base = kMaxMagnitude, .cell_count = problem.variables.size()};
-  for (const ProblemVariable& variable : problem.variables)
-    layout.base = std::min(layout.base, variable.domain.min());
-  for (std::size_t cell = 0; cell < layout.cell_count; ++cell) {
-    const ProblemVariable& variable = problem.variables[cell];
-    if (variable.role == Role::Helper || Wide{variable.domain.max()} - layout.base >= kMostValues)
-      return std::nullopt;
-    for (const Interval piece : variable.domain.intervals()) {
-      layout.domains[cell] |= bits_between(piece.min - layout.base, piece.max - layout.base);
-    }
-  }
-  Cutter cutter(layout);
-  for (const Cells& group : *groups) cutter.cut(group, *groups);
-  if (!cutter.write()) return std::nullopt;
-  return layout;
+  if (!problem.objectives.empty()) return std::nullopt;
+  const std::optional<std::vector<Cells>> groups = everything_as_groups(problem);
+  std::optional<Segments> layout =
+      groups ? lay_out(problem, problem.variables.size(), *groups) : std::nullopt;
+  return layout ? std::move(layout) : crossing_permutations(problem);
 }
 
 }  // namespace btlang

@@ -1,4 +1,4 @@
-// A Problem that only keeps small groups of variables different, laid out for GroupWalk.
+// The small groups of variables that a Problem keeps different, laid out for GroupWalk.
 //
 // Each group is cut into up to three segments of up to three cells. Where it can, it is cut along its
 // intersections with other groups, so that the two share a segment: a value that one of them needs there
@@ -52,11 +52,16 @@ struct Segments {
   std::array<Row, kMostSides> needed{};
 
   Int base = 0;
-  std::size_t cell_count = 0;  // The Problem's variables.
+  std::size_t cell_count = 0;  // The first of the Problem's variables, the Model's among them.
   std::size_t segment_count = 0;
   std::size_t most_homes = 0;
+
+  bool is_everything = true;
+  std::vector<const AllDifferent*> groups;  // If not: those that it stands for.
 };
 
+// Nothing unless the groups are all of the Problem, or are permutations that cross at each of the Model's
+// variables.
 std::optional<Segments> segments_of(const Problem& problem);
 
 }  // namespace btlang

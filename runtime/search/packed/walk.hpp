@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "runtime/store/packed/packed_store.hpp"
@@ -51,7 +52,7 @@ class Walk {
   Walk& operator=(const Walk&) = delete;
   virtual ~Walk() = default;
 
-  // The job outlives the walk.
+  // The job outlives the walk. The cube is over decision variables.
   virtual void start(const Job& job, std::span<const Range> cube) = 0;
 
   // Goes on until the tally's work reaches `until`.
@@ -62,6 +63,10 @@ class Walk {
 
   // The estimated share of the cube's tree that this walk still has to see.
   [[nodiscard]] virtual double share_left() const = 0;
+
+  // After `start`: the work that the whole cube will take, if the walk can tell beforehand. It is infinite if
+  // the walk cannot take this cube, and must then be asked nothing else.
+  [[nodiscard]] virtual std::optional<double> expected_work() const { return std::nullopt; }
 
   // An idle walk of the same kind and Problem.
   [[nodiscard]] virtual std::unique_ptr<Walk> twin() const = 0;

@@ -1,0 +1,92 @@
+// A search in a fixed order, as a flat program for each level of its tree. A program works on a batch of
+// nodes at once, one in each lane, so that its loops are vector code without a branch on any value.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "runtime/search/batch/orders.hpp"
+
+namespace btlang::batch {
+
+using Lane = std::uint32_t;
+inline constexpr Int kLaneBits = 32;
+
+// A number for each node. While compiling, each is written once; `assign_columns` then makes it a place in
+// memory. Column 0 holds 0.
+using Column = std::uint32_t;
+
+// Arithmetic wraps, which is exact for every node that is not rejected.
+enum class Code : std::uint8_t {
+  Add,       // out = a + b * m + k
+  Product,   // out = a * b
+  Min,       // out = min(a, b)
+  Max,       // out = max(a, b)
+  Abs,       // out = |a + k|
+  Within,    // out = a + k <= m, unsigned
+  Choose,    // out = c >= k ? b : a
+  Lookup,    // out = the entry of the tables at `m + a + k`, or the nearest among the `size` from m
+  Evaluate,  // out = what term k means on a and b, lane by lane
+  // These reject nodes.
+  KeepWithin,   // Unless a - b + k <= m, unsigned.
+  KeepOutside,  // If so.
+  Mark,         // out = a with bit b + k set, if m has it. Rejects where a had it already.
+};
+
+struct Instruction {
+  Code code;
+  Column out = 0;
+  Column a = 0;
+  Column b = 0;
+  Column c = 0;
+  Lane m = 0;
+  Lane k = 0;
+  Lane size = 0;
+};
+
+// A column plus a constant.
+struct Value {
+  Column column = 0;
+  Int offset = 0;
+};
+
+// Gives one variable each of its values in turn, and works out and checks all that then becomes known.
+struct Level {
+  // Some values, as bits from `base`.
+  struct Window {
+    Int base;
+    Lane values;
+  };
+
+  // A set of marks which, shifted down, are values of the only window that need no trying.
+  struct Exclusion {
+    Column marks;
+    int shift;
+  };
+
+  Column chosen = 0;
+  std::vector<Window> windows;
+  std::vector<Exclusion> exclusions;
+  std::vector<Instruction> instructions;
+
+  // The level's nodes are a column of untried values, and after it those that the level above carries down.
+  Column untried = 0;
+  std::vector<Column> carried;
+};
+
+struct Program {
+  const Rules* rules = nullptr;
+  std::vector<Level> levels;    // The last has no windows: its nodes are solutions.
+  std::vector<Value> solution;  // For each variable, unless solutions are only counted.
+  Column column_count = 1;
+};
+
+// The domains are not empty. Nothing if a variable has too many values to try, or a node too much to keep.
+std::optional<Program> compile_search(const Rules& rules, std::span<const Domain> domains, const Order& order,
+                                      bool counting);
+
+// Gives each level the columns that it needs from above, and shares the others between levels.
+void assign_columns(Program& program);
+
+}  // namespace btlang::batch

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <bitset>
+#include <optional>
+#include <vector>
+
+#include "runtime/model/model.hpp"
+
+namespace btlang::batch {
+
+inline constexpr std::size_t kMostVariables = 256;
+using VariableSet = std::bitset<kMostVariables>;
+
+inline bool is_sum(Op op) { return op == Op::Sum || op == Op::AtMost || op == Op::IsZero; }
+
+// A Model's constraints as a graph of nodes, each of which can be worked out once its operands are known.
+struct Rules {
+  enum class Kind : std::uint8_t {
+    Value,   // The term's value, for other nodes. The rest are rules, which must hold.
+    True,    // Its one operand is not 0.
+    Within,  // Its sum is in the range.
+    NotZero,
+    Different,
+  };
+
+  struct Use {
+    std::uint32_t node;
+    std::uint32_t place;  // Among its operands.
+  };
+
+  // A term's values at `first + key`, where the key is a sum of its operands.
+  struct Table {
+    std::uint32_t first = 0;
+    std::uint32_t size = 0;  // 0 for none.
+    std::vector<Int> strides;
+    Int offset = 0;
+  };
+
+  struct Node {
+    Kind kind;
+    Term term;
+    std::vector<std::uint32_t> operands;
+    std::vector<Int> numbers;  // As the term's, but a rule's sum has no other sum in it.
+    Interval range;
+    std::vector<Use> uses;
+    VariableSet variables;
+    Table table;
+
+    [[nodiscard]] bool is_equation() const { return kind == Kind::Within && range.min == range.max; }
+  };
+
+  const Model* model = nullptr;
+  std::vector<Node> nodes;  // The Model's variables first, operands before their users, and rules last.
+  std::vector<std::int32_t> tables;
+};
+
+// Whether the Model is small, and has neither helper variables nor an objective.
+bool may_suit(const Model& model);
+
+// Nothing if a value may not fit a lane, or a constraint could only be checked at the very end.
+std::optional<Rules> rules_of(const Model& model);
+
+}  // namespace btlang::batch
