@@ -35,6 +35,10 @@ struct Atom {
   Int value = 0;
   Var var;
   Kind kind = Kind::AtLeast;
+
+  [[nodiscard]] constexpr bool holds_at(Int given) const {
+    return kind == Kind::Equal ? given == value : given >= value;
+  }
 };
 
 // An atom, by its number, or its negation. Atom 0 always holds.

@@ -72,12 +72,21 @@ void Guide::use_scratch_activity(bool scratch) {
   if (std::exchange(scratch_, scratch) != scratch) std::swap(activity_, other_activity_);
 }
 
+void Guide::leave_alone(Var var) {
+  left_alone_.resize(store_->variable_count());
+  left_alone_[var.index()] = true;
+}
+
 void Guide::learn(std::span<const Lit> atoms_met, double decay) {
   if (tactic_ == Tactic::Record) note_record();
   for (const Lit lit : atoms_met) {
-    activity_.bump(lit.atom());
     const std::uint32_t variable = store_->atom(lit).var.index();
-    if (variable < blame_.size()) ++blame_[variable];
+    if (variable < blame_.size()) {
+      ++blame_[variable];
+    } else if (variable < left_alone_.size() && left_alone_[variable]) {
+      continue;
+    }
+    activity_.bump(lit.atom());
   }
   activity_.decay(decay);
   store_->spend(15 * atoms_met.size());

@@ -31,6 +31,9 @@ class Guide {
   // While this is on, activity is counted apart.
   void use_scratch_activity(bool scratch);
 
+  // Never decides on this variable, which a strategy has added.
+  void leave_alone(Var var);
+
   // Nothing if every variable of the Problem is fixed.
   std::optional<Fact> next();
 
@@ -72,9 +75,11 @@ class Guide {
   ActivityOrder other_activity_;
   bool scratch_ = false;
   std::vector<float> blame_;
+  std::vector<bool> left_alone_;
   std::vector<Phase> own_phases_;
   Agenda stated_;
   Agenda own_;
+
   std::vector<Lean> leans_;
   std::vector<Int> record_;
   Position record_length_ = 0;

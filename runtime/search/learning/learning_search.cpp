@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-
+#include <limits>
 #include <new>
 #include <utility>
 
@@ -44,6 +44,8 @@ void LearningSearch::begin(const Request& request, std::span<const Clue> clues) 
   arms_.clear();
   running_ = nullptr;
   learner_.reset();
+  symmetries_ = nullptr;
+  has_clues_ = !clues.empty();
   const std::uint64_t seed = request.seed + (temperament_ < kTemperaments.size() ? 0 : temperament_);
   learner_ = std::make_unique<Learner>(*problem_, structure_, tuning_, seed, request.stop);
   standing_ = {};
@@ -88,11 +90,18 @@ void LearningSearch::add_strategies() {
   auto owned = std::make_unique<RelaxedSearch>(*learner_, standing_, std::move(rivals));
   const RelaxedSearch& relaxed = *owned;
   add(std::move(owned));
-  if (!optimising) return;
-  add(std::make_unique<Neighbourhoods>(*learner_, structure_, standing_, relaxed,
-                                       request_->seed + temperament_, mix.zeal));
-  add(std::make_unique<Probing>(*learner_, standing_));
-  add(std::make_unique<Cores>(*learner_, standing_, mix.zeal));
+  if (optimising) {
+    add(std::make_unique<Neighbourhoods>(*learner_, structure_, standing_, relaxed,
+                                         request_->seed + temperament_, mix.zeal));
+    add(std::make_unique<Probing>(*learner_, standing_));
+    add(std::make_unique<Cores>(*learner_, standing_, mix.zeal));
+  }
+  if (is_listing() || has_clues_) return;
+  delay = 10 * kMillisecondOfWork + 2000 * problem_->model->terms.size();
+  auto breaking = std::make_unique<SymmetryBreaking>(*learner_, structure_);
+  symmetries_ = breaking.get();
+  add(std::move(breaking));
+  if (tuning_.hasty) arms_.back().turn = std::numeric_limits<double>::lowest();
 }
 
 void LearningSearch::demand(std::size_t rank, Int limit) {
@@ -139,6 +148,8 @@ void LearningSearch::start_episode() {
   // One that could not run has no turns to make up for.
   for (Arm& arm : arms_) arm.turn = std::max(arm.turn, running_->turn);
   before_episode_ = total_yield();
+  if (const auto guard = symmetry_guard(); guard && running_->strategy->seeks_proof())
+    learner_->assume(*guard);
   const Allowance allowance = running_->strategy->start();
   failure_limit_ = learner_->statistics().failures + allowance.conflicts;
   episode_end_ = learner_->store().work() + allowance.work;
@@ -159,8 +170,10 @@ void LearningSearch::end_episode(Verdict verdict) {
   arm.turn += (episode.work + 1) / std::max(arm.strategy->weight(), 0.01);
   learner_->consult(nullptr);
   carries_on_ = false;
-  if (standing_.objective != nullptr) {
+  if (!is_listing()) {
     learner_->return_to_root();
+    if (const auto guard = symmetry_guard(); guard && learner_->store().holds(~*guard))
+      learner_->store().impose(Fact(kFalseLit));
     if (standing_.limit)
       learner_->store().impose(Fact::at_most(standing_.objective->value, *standing_.limit));
   }
@@ -190,13 +203,13 @@ Outcome LearningSearch::resume(Work until) {
     if (verdict == Verdict::Paused) return Outcome::Paused;
     if (verdict == Verdict::Solved) keep_solution();
     carries_on_ = verdict == Verdict::Solved && running_->strategy->carry_on();
-    if (!carries_on_ && (standing_.objective != nullptr || verdict == Verdict::Tired)) end_episode(verdict);
+    if (!carries_on_ && (!is_listing() || verdict == Verdict::Tired)) end_episode(verdict);
     exhausted_ = learner_->store().impossible();
     if (verdict == Verdict::Solved) {
-      just_found_ = standing_.objective == nullptr;
+      just_found_ = is_listing();
       return Outcome::Found;
     }
-    if (verdict != Verdict::Refuted || standing_.objective != nullptr || exhausted_) continue;
+    if (verdict != Verdict::Refuted || !is_listing() || exhausted_) continue;
     turned_.resize(learner_->failed_assumption() + 1);
     exhausted_ = !turn_aside();
   }

@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "runtime/search/learning/strategy.hpp"
+#include "runtime/search/learning/symmetry_breaking.hpp"
 #include "runtime/search/search.hpp"
 
 namespace btlang {
@@ -38,6 +38,12 @@ class LearningSearch : public Search {
   };
 
   [[nodiscard]] Yield total_yield() const;
+  [[nodiscard]] bool is_listing() const {
+    return standing_.objective == nullptr && request_->goal != Goal::One;
+  }
+  [[nodiscard]] std::optional<Fact> symmetry_guard() const {
+    return symmetries_ != nullptr ? symmetries_->guard() : std::nullopt;
+  }
   void add_strategies();
   void start_episode();
   void end_episode(Verdict verdict);
@@ -56,6 +62,8 @@ class LearningSearch : public Search {
   Standing standing_;
   std::vector<Arm> arms_;
   Arm* running_ = nullptr;
+  bool has_clues_ = false;
+  const SymmetryBreaking* symmetries_ = nullptr;
   Yield before_episode_;
   std::uint64_t failure_limit_ = 0;
   Work episode_end_ = 0;

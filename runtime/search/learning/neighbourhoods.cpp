@@ -216,9 +216,7 @@ void Neighbourhoods::keep_the_rest(Kind kind) {
   for (const Structure::Order& order : structure_->orders) {
     if (free_[order.early.index()] || free_[order.late.index()]) continue;
     const Atom& atom = store.atom(order.lit);
-    const Int value = best[atom.var.index()];
-    if ((atom.kind == Atom::Kind::Equal ? value == atom.value : value >= atom.value) != order.lit.negated())
-      keep(Fact(order.lit));
+    if (atom.holds_at(best[atom.var.index()]) != order.lit.negated()) keep(Fact(order.lit));
   }
   for (const std::uint32_t variable : variables_) {
     const Var var = Var::at(variable);

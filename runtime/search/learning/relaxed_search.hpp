@@ -19,6 +19,7 @@ class RelaxedSearch : public Strategy {
   [[nodiscard]] double weight() const override;
   Allowance start() override;
   void finish(Verdict /*verdict*/) override {}
+  [[nodiscard]] bool seeks_proof() const override { return true; }
 
   // The relaxation, if it is worth other strategies' while.
   [[nodiscard]] Relaxation* proven() const {

@@ -14,6 +14,9 @@ class Restarts : public Strategy {
   [[nodiscard]] double weight() const override { return weight_; }
   Allowance start() override;
   void finish(Verdict verdict) override;
+  [[nodiscard]] bool seeks_proof() const override {
+    return tactic_ != Guide::Tactic::Record && tactic_ != Guide::Tactic::Greed;
+  }
 
  private:
   Learner* learner_;

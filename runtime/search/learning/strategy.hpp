@@ -52,6 +52,9 @@ class Strategy {
   // Is told of a solution. If it returns true, it has enclosed the Learner, and its episode goes on there.
   virtual bool carry_on() { return false; }
 
+  // Whether it goes through the whole problem, and so gains if images of solutions are ruled out.
+  [[nodiscard]] virtual bool seeks_proof() const { return false; }
+
   // Of its recent episodes.
   [[nodiscard]] const Yield& yield() const { return yield_; }
   void add_yield(const Yield& episode) {
