@@ -4,6 +4,7 @@
 #include <array>
 
 #include "runtime/compile/linear_encoding.hpp"
+#include "runtime/compile/table_encoding.hpp"
 #include "runtime/compile/thresholds.hpp"
 #include "runtime/model/meaning.hpp"
 #include "runtime/model/term_bounds.hpp"
@@ -92,6 +93,20 @@ Target try_as_product(ProblemBuilder& builder, View left, View right, Target tar
   return result;
 }
 
+// A function of two operands with few values.
+Target try_as_table(ProblemBuilder& builder, Op op, const std::vector<View>& operands, Target target) {
+  const auto has_few = [&](View operand) {
+    return builder.width(operand) <= threshold::kValuesInFunctionTable;
+  };
+  if (operands.size() != 2 || !std::ranges::all_of(operands, has_few)) return {};
+  return add_function_table(
+      builder, operands[0], operands[1],
+      [&](Int left, Int right) {
+        return meaning(builder.problem().model->terms, op, std::array{left, right}, {});
+      },
+      target);
+}
+
 // dividend == quotient * divisor + remainder, with the remainder below the divisor.
 Target try_as_division(ProblemBuilder& builder, Op op, View dividend, View divisor, Target target) {
   if (builder.min(divisor) <= 0 || (!builder.fixed(divisor) && builder.min(dividend) < 0)) return {};
@@ -144,6 +159,29 @@ View add_lookup(ProblemBuilder& builder, View index, std::vector<Int> values, Ta
   const View result = by_value(builder, result_in(builder, results, target));
   builder.add(Lookup{index, std::move(values), result});
   return result;
+}
+
+View add_function_table(ProblemBuilder& builder, View left, View right,
+                        const std::function<Int(Int, Int)>& function, Target target) {
+  std::vector<Int> rows;
+  std::vector<Int> results;
+  for (const Int first : builder.domain(left).values()) {
+    for (const Int second : builder.domain(right).values())
+      rows.insert(rows.end(), {first, second, results.emplace_back(function(first, second))});
+  }
+  const Domain reached = Domain::of_values(results);
+  if (Wide{reached.max()} - reached.min() < threshold::kValuesWhenCompared) {
+    const View result = result_in(builder, reached, target);
+    add_table(builder, std::array{left, right, result}, rows);
+    return result;
+  }
+  // Results that lie far apart go by their ranks, which keeps the table's variables narrow.
+  std::vector<Int> ranked = reached.values();
+  for (std::size_t at = 2; at < rows.size(); at += 3)
+    rows[at] = std::ranges::lower_bound(ranked, rows[at]) - ranked.begin();
+  const View rank = builder.add_variable({0, std::ssize(ranked) - 1});
+  add_table(builder, std::array{left, right, rank}, rows);
+  return add_lookup(builder, rank, std::move(ranked), target);
 }
 
 View add_element(ProblemBuilder& builder, View index, std::vector<View> items, Target target) {
@@ -201,6 +239,7 @@ View add_arithmetic(ProblemBuilder& builder, Term term, std::vector<View> operan
   if (!result && (op == Op::Quotient || op == Op::Remainder)) {
     result = try_as_division(builder, op, operands[0], operands[1], target);
   }
+  if (!result) result = try_as_table(builder, op, operands, target);
   if (result) return *result;
   const View bounded = result_in(builder, bounds_of_result(builder, op, operands), target);
   return add_function(builder, term, std::move(operands), bounded);

@@ -17,6 +17,11 @@ std::vector<Edge> edges_of(std::span<const Int> ends) {
   return edges;
 }
 
+bool codes_a_pair(const Terms& terms, Term term) {
+  if (terms.op(term) != Op::Sum || terms.operands(term).size() != 2) return false;
+  return magnitude(terms.numbers(term)[0]) != magnitude(terms.numbers(term)[1]);
+}
+
 }  // namespace
 
 std::vector<Lit> Translator::lits_of(std::span<const Term> terms) {
@@ -56,6 +61,10 @@ bool Translator::try_native(Term term) {
   if (op == Op::SingleLoop) {
     add_single_loop(term);
     return true;
+  }
+  // That pairs differ is written as "row * width + column".
+  for (const Term item : op == Op::AllDifferent ? terms_->operands(term) : std::span<const Term>()) {
+    if (codes_a_pair(*terms_, item)) view_by_pairs(item);
   }
   const std::vector<View> items = views_of(terms_->operands(term));
   switch (op) {

@@ -11,6 +11,9 @@ namespace {
 
 using Relation = Linear::Relation;
 
+// A variable with two values up to this far apart counts as a literal.
+constexpr Int kWidestStep = Int{1} << 20U;
+
 // Adds up the weights of equal items, and drops those that come to 0.
 template <class Weighted, class Item>
 void merge_repeats(std::vector<Weighted>& terms, Item Weighted::* item) {
@@ -201,9 +204,11 @@ Linear LinearForm::normalised(ProblemBuilder& builder) const {
   sum.vars.reserve(vars_.size());
   for (const auto [weight, var] : vars_) {
     const View view{var};
-    if (builder.width(view) <= 2) {
-      linear.bound -= Wide{weight} * builder.min(view);
-      add_lit(weight, builder.at_least(view, Wide{builder.min(view)} + 1));
+    const auto [min, max] = builder.bounds(view);
+    const Wide step = Wide{max} - min;
+    if (step <= 1 || (step <= kWidestStep && magnitude(weight) <= kWidestStep && builder.size(view) == 2)) {
+      linear.bound -= Wide{weight} * min;
+      add_lit(weight * static_cast<Int>(step), builder.at_least(view, Wide{min} + 1));
     } else {
       sum.vars.push_back(var.negated() ? WeightedVar{-weight, -var} : WeightedVar{weight, var});
     }

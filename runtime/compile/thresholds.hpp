@@ -16,9 +16,12 @@ inline constexpr std::uint64_t kValuesPerComparison = 8;
 
 inline constexpr std::uint64_t kValuesInClauses = 40;  // Two variables are compared value by value.
 inline constexpr std::uint64_t kValuesInMap = 256;     // A function of one variable becomes a Lookup.
+inline constexpr std::uint64_t kValuesInFunctionTable =
+    16;                                            // Of each of two operands, for a table of results.
 inline constexpr std::uint64_t kItemsInPairs = 3;  // Wide items that differ with exceptions, pair by pair.
 inline constexpr std::uint64_t kHolesInSum = 4;    // A sum avoids them without a variable of its own.
 
+inline constexpr std::uint64_t kCellsInGridTable = 1024;  // A lookup by row and column becomes a table.
 inline constexpr std::uint64_t kRowsTabulated = 4096;
 inline constexpr std::uint64_t kStepsTabulatedInAll = 3'000'000;
 inline constexpr std::uint64_t kCellsInClauses = 400'000;  // A larger table keeps its propagator.

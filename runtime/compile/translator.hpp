@@ -53,7 +53,10 @@ class Translator {
 
   // values.cpp
   View define(Term term, Target target);
+  Target try_as_grid(Term lookup, Target target);
   View index_of(Term term);
+  // For a sum of two terms with few values, also ties each pair of them to the sum's value.
+  View view_by_pairs(Term term);
   std::vector<View> views_of(std::span<const Term> terms);
   // Adds `factor` times a Sum or a comparison's sum. `need` is that of a condition with a positive weight.
   void add_sum(LinearForm& form, Term sum, Int factor, Need need);

@@ -30,8 +30,7 @@ bool is_true_in(const Assignment& values, const TrailStore& store, Fact fact, bo
   if (var.index() >= values.size()) return true;
   const Int value = values[var.index()];
   if (fact.is_bound()) return (var.negated() ? -value : value) >= fact.bound();
-  const Atom& atom = store.atom(fact.lit());
-  return (atom.kind == Atom::Kind::Equal ? value == atom.value : value >= atom.value) != fact.lit().negated();
+  return store.atom(fact.lit()).holds_at(value) != fact.lit().negated();
 }
 
 bool any_meets(std::span<const Assignment> solutions, const TrailStore& store, std::span<const Fact> facts) {

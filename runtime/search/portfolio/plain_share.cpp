@@ -10,7 +10,7 @@ constexpr double kMost = 3;
 // Up to about this much work, plain search is as likely as learning to come upon a solution.
 constexpr double kLuckySpell = 100.0 * kMillisecondOfWork;
 // Failing this many times as fast as learning earns it an equal share.
-constexpr double kSpeedWorthEqualShare = 80;
+constexpr double kSpeedWorthEqualShare = 200;
 
 double failures_per_work(PlainShare::Effort effort) {
   return static_cast<double>(effort.failures + 1) / static_cast<double>(effort.work + 1);
@@ -35,7 +35,7 @@ double PlainShare::work_left(Milestone now) {
 double PlainShare::weigh(Effort plain, double share_done, Effort learning, bool satisfying) {
   const double left = work_left({plain.work, share_done});
   const auto spent = static_cast<double>(plain.work + learning.work);
-  const double for_its_estimate = 2 * trust_ * (spent + 10 * kMillisecondOfWork) / (left + 1);
+  const double for_its_estimate = 3 * trust_ * (spent + 10 * kMillisecondOfWork) / (left + 1);
   const double for_its_speed =
       std::min(failures_per_work(plain) / failures_per_work(learning) / kSpeedWorthEqualShare, 0.35);
   const double for_its_luck =
