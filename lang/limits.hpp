@@ -7,6 +7,7 @@ namespace btlang {
 
 // Brackets, blocks and operators inside one another, and lists or maps inside one another.
 inline constexpr std::size_t kMaxNesting = 250;
+inline constexpr std::size_t kMaxFlatZincNesting = 1000;  // Brackets. docs/minizinc.md has this one.
 inline constexpr std::size_t kMaxCallDepth = 2'000;
 // What calls and nesting together may take of the C++ stack. Threads have 4 MiB or more.
 inline constexpr std::size_t kMaxStackBytes = std::size_t{3} << 20U;

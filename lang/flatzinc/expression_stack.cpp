@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <charconv>
 
+#include "lang/limits.hpp"
+
 namespace btlang::flatzinc {
 namespace {
 
 using Kind = Value::Kind;
 
-// The parser recurses once for each open bracket.
-constexpr std::size_t kDeepestNesting = 1000;
 constexpr std::size_t kShortestDeclaration = 16;
 constexpr std::size_t kMostItems = Scalar::kLargestConstant;
 
@@ -78,9 +78,10 @@ void ExpressionStack::make_range(std::string_view at) {
   program_->sets.emplace_back(min.number, max.number);
 }
 
+// The parser recurses once for each open bracket.
 void ExpressionStack::open_list(std::string_view bracket) {
-  if (depth() == kDeepestNesting) {
-    fail(bracket.data(), fmt::format("brackets are nested more than {} deep", kDeepestNesting));
+  if (depth() == kMaxFlatZincNesting) {
+    fail(bracket.data(), fmt::format("brackets are nested more than {} deep", kMaxFlatZincNesting));
   }
   openings_.push_back(values_.size());
 }

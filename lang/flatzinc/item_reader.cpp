@@ -5,15 +5,14 @@
 #include <algorithm>
 #include <array>
 
+#include "lang/limits.hpp"
+
 namespace btlang::flatzinc {
 namespace {
 
 using Kind = Value::Kind;
 using Pick = SearchPhase::Pick;
 using Try = SearchPhase::Try;
-
-// For an array that does not list its items, and so costs nothing to write.
-constexpr Int kLongestUnlistedArray = 10'000'000;
 
 // In both lists, the first also stands for a choice that the runtime does not have.
 constexpr auto kPicks = std::to_array<std::pair<std::string_view, Pick>>({
@@ -99,7 +98,9 @@ void ItemReader::set_domain(std::string_view at) {
 Value ItemReader::new_variables() {
   const Declared variable{item_.domain, item_.type == Type::Boolean, !item_.introduced};
   if (!item_.length) return stack.add_variable(variable, item_.name);
-  if (*item_.length > kLongestUnlistedArray) fail(fmt::format("'{}' is too long", item_.name));
+  // An array that does not list its items costs nothing to write, so the file's size does not bound it.
+  if (program_->variables.size() + static_cast<std::size_t>(*item_.length) > kMaxVariables)
+    fail(fmt::format("'{}' is too long: the limit is {} variables", item_.name, kMaxVariables));
   const Value array{Kind::Array, false, variable.boolean, static_cast<std::uint32_t>(*item_.length),
                     std::ssize(program_->scalars)};
   for (Int made = 0; made < *item_.length; ++made)

@@ -84,7 +84,9 @@ class Program:
         values = sorted(self.rng.sample(range(-3, 5), self.rng.randint(1, 5)))
         written = "{" + ",".join(map(str, values)) + "}"
         if self.rng.random() < 0.3:
-            self.constraints.append(f"constraint set_in(v{len(self.kinds)},{written});")
+            # No bounds are inferred from the second form.
+            form = self.rng.choice(["set_in(v{},{})", "set_in(v{},{})", "set_in_reif(v{},{},true)"])
+            self.constraints.append(f"constraint {form.format(len(self.kinds), written)};")
             written = "int"
         self.declare("i", written, lambda _: values)
 
@@ -126,7 +128,8 @@ class Program:
 
 def solve(text, *flags):
     """The solutions, the status line, and whether missing bounds were blamed."""
-    done = subprocess.run([PROGRAM, *flags, "-"], input=text, capture_output=True, text=True, timeout=60, check=True)
+    done = subprocess.run([PROGRAM, *flags, "-"], input=text, capture_output=True, text=True, timeout=60)
+    assert done.returncode == 0, done.stderr
     *solutions, status = done.stdout.replace("true", "1").replace("false", "0").split("----------\n")
     pairs = (sorted((int(at), int(value)) for at, value in re.findall(r"v(\d+) = (.*);", each)) for each in solutions)
     return [tuple(value for _, value in each) for each in pairs], status, "no bounds" in done.stderr
