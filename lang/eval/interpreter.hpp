@@ -105,14 +105,16 @@ class Interpreter {
   Value evaluate_arithmetic(const Node& node);
   Value evaluate_long_sum(Value first, const Node& node, std::size_t next);
   Value evaluate_comparison(const Node& node);
-  Value evaluate_membership(const Node& node);
   Value evaluate_range(const Node& node);
   Value evaluate_logic(const Node& node);
   Value evaluate_conditional(const Node& node);
   Value evaluate_tuple(Value first, std::span<const Node> rest);
+
+  // indexing.cpp
   Value select_rest(const Value& part, std::vector<Subscript> keys, std::span<const Node> rest,
                     const Node& index);
   void evaluate_keys(std::span<const Node> nodes, std::vector<Subscript>& keys);
+  Value evaluate_membership(const Node& node);
 
   // loops.cpp
   void bind(const Node& targets, Value value);
