@@ -66,6 +66,11 @@ void throw_incomparable(const Value& left, const Value& right) {
   throw Error(fmt::format("cannot compare {} with {}", describe(left), describe(right)), hint);
 }
 
+void throw_no_letters() {
+  throw Error("a string that depends on variables has no letters to index or count",
+              "look the answer up in a map: `{s: len(s) for s in domain(word)}[word]`");
+}
+
 void throw_missing_key(const Value& collection, const Value& key) {
   if (collection.is(Kind::Map)) {
     if (collection.size() > 0 && collection.keys().at(0).is_numeric()) check_stray(key);
@@ -128,6 +133,7 @@ std::string_view need_string(const Value& value, std::string_view role) {
 
 const Value& need_collection(const Value& value) {
   if (value.is_collection() || value.is(Kind::String)) return value;
+  if (has_type(value, Coding::Type::String)) throw_no_letters();
   if (value.is(Kind::None)) throw_wrong_kind("a list, a map or a string", value, kNoneHint);
   throw_wrong_kind("a list, a map or a string", value,
                    value.is(Kind::Number) ? fmt::format("the numbers below it are `0..<{}`", brief(value))

@@ -12,6 +12,7 @@ namespace btlang {
 [[noreturn]] void throw_not_a_number(const Value& found);
 [[noreturn]] void throw_not_a_condition(const Value& found);
 [[noreturn]] void throw_incomparable(const Value& left, const Value& right);
+[[noreturn]] void throw_no_letters();
 [[noreturn]] void throw_missing_key(const Value& collection, const Value& key);
 
 inline bool has_type(const Value& value, Coding::Type type) {

@@ -14,6 +14,12 @@ bool is_constantly(const Value& condition, bool truth) {
   return condition.is(Kind::Bool) && condition.as_bool() == truth;
 }
 
+// Whether it is written as `none` or `[]`.
+bool is_nothing(const Node& node) {
+  return node.is(Syntax::Literal) ? node.value.is(Kind::None)
+                                  : node.is(Syntax::List) && node.children.empty();
+}
+
 class MapBuilder {
  public:
   void add(const Value& key, Value value) {
@@ -185,6 +191,10 @@ Value Interpreter::evaluate_long_sum(Value first, const Node& node, std::size_t 
 
 Value Interpreter::evaluate_comparison(const Node& node) {
   if (node[1].op == Operator::In || node[1].op == Operator::NotIn) return evaluate_membership(node);
+  if (node.children.size() == 3 && (node[1].op == Operator::Equal || node[1].op == Operator::NotEqual)) {
+    if (is_nothing(node[2])) return compare_with_each(node, node[2].value, node[0]);
+    if (is_nothing(node[0])) return compare_with_each(node, node[0].value, node[2]);
+  }
   Value left = evaluate(node[0]);
   Value result = Value::boolean(true);
   for (std::size_t at = 1; at < node.children.size(); at += 2) {

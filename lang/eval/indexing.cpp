@@ -52,24 +52,29 @@ Value Interpreter::select_rest(const Value& part, std::vector<Subscript> keys, s
   return selector_->select(part, std::move(keys));
 }
 
+// Where variables choose the `other` value, the comparison is made with each that they may choose. So those
+// need not be of one kind or length.
+Value Interpreter::compare_with_each(const Node& comparison, const Value& item, const Node& other) {
+  const auto holds = [&](const Value& candidate) {
+    mark(comparison);
+    return algebra_->compare(comparison[1].op, item, candidate);
+  };
+  if (!other.is(Syntax::Index) || std::ranges::any_of(other.children, is_slice))
+    return holds(evaluate(other));
+  const Value options = evaluate(other[0]);
+  std::vector<Subscript> keys;
+  evaluate_keys(std::span(other.children).subspan(1), keys);
+  mark(other);
+  Value found = selector_->select(options, std::move(keys), std::cref(holds));
+  return found.is(Kind::Bool) ? found : algebra_->all_of({&found, 1});
+}
+
 // Two kinds of collection exist only here: a range with variable ends, and one of several unequal lists.
 Value Interpreter::evaluate_membership(const Node& node) {
   const Operator op = node[1].op;
   const Value item = evaluate(node[0]);
   const Node& collection = node[2];
-  const auto holds = [&](const Value& candidates) {
-    mark(node);
-    return algebra_->compare(op, item, candidates);
-  };
-  if (collection.is(Syntax::Index) && std::ranges::none_of(collection.children, is_slice)) {
-    const Value options = evaluate(collection[0]);
-    std::vector<Subscript> keys;
-    evaluate_keys(std::span(collection.children).subspan(1), keys);
-    mark(collection);
-    const Value found = selector_->select(options, std::move(keys), holds);
-    return algebra_->all_of({&found, 1});
-  }
-  if (!collection.is(Syntax::Range)) return holds(evaluate(collection));
+  if (!collection.is(Syntax::Range)) return compare_with_each(node, item, collection);
   const Value first = evaluate(collection[0]);
   Value last = evaluate(collection[2]);
   mark(node);

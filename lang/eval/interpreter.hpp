@@ -114,6 +114,7 @@ class Interpreter {
   Value select_rest(const Value& part, std::vector<Subscript> keys, std::span<const Node> rest,
                     const Node& index);
   void evaluate_keys(std::span<const Node> nodes, std::vector<Subscript>& keys);
+  Value compare_with_each(const Node& comparison, const Value& item, const Node& other);
   Value evaluate_membership(const Node& node);
 
   // loops.cpp

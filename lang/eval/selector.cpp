@@ -17,7 +17,9 @@ constexpr std::size_t kAsciiCharacters = 128;
 bool is_indexable(const Value& value) { return value.is_collection() || value.is(Kind::String); }
 
 void check_indexable(const Value& value) {
-  if (!is_indexable(value)) throw Error(fmt::format("{} cannot be indexed", describe(value)));
+  if (is_indexable(value)) return;
+  if (has_type(value, Coding::Type::String)) throw_no_letters();
+  throw Error(fmt::format("{} cannot be indexed", describe(value)));
 }
 
 inline std::optional<Value> find_directly(const Value& collection, const Value& key) {

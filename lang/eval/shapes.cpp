@@ -31,12 +31,19 @@ class CellReader {
   }
 
  private:
+  // A map can name a cell in more than one way.
+  void fill(std::size_t cell, const Value& value) {
+    if (cells_[cell].is(Kind::None)) {
+      cells_[cell] = value;
+    } else if (!partial_ || (!value.is(Kind::None) && value != cells_[cell])) {
+      throw Error(fmt::format("`{}` has two values, {} and {}", array_->cell_name(cell), brief(cells_[cell]),
+                              brief(value)));
+    }
+  }
+
   // `part` is the one at this position among all parts of its level.
   void read_part(const Value& value, std::size_t level, std::size_t part) {
-    if (level == array_->axes.size()) {
-      cells_[part] = value;
-      return;
-    }
+    if (level == array_->axes.size()) return fill(part, value);
     const std::size_t length = array_->axes[level].keys.size();
     const bool is_row_of_text = value.is(Kind::String) && level + 1 == array_->axes.size();
     if (!value.is_collection() && !is_row_of_text)
@@ -54,7 +61,7 @@ class CellReader {
       if (const auto position = find(level, key)) {
         read_part(map.at(at), level + 1, (part * length) + *position);
       } else if (const auto cell = partial_ && level == 0 ? find_cell(key) : std::nullopt) {
-        cells_[*cell] = map.at(at);
+        fill(*cell, map.at(at));
       } else {
         throw Error(fmt::format("`{}` has no key {}", name_of(level, part), brief(key)),
                     nearest_string_hint(key, array_->axes[level].keys, "its keys are"));
