@@ -231,7 +231,8 @@ def explain(long: bool, bench: Bench, n: int) -> Job:
 
 def trace(bench: Bench, n: int) -> Job:
     is_right: Check = lambda output: len(re.findall("^ *solution$", output, re.M)) == QUEENS_COUNTS[n]
-    return Job(QUEENS_COUNTS[n], bench.btlang(is_right, QUEENS, f"-Dn={n}", "--all", "--trace"))
+    words = (QUEENS, f"-Dn={n}", "--all", "--trace")
+    return Job(bench.output(*words).count("\n"), bench.btlang(is_right, *words))
 
 
 def html(bench: Bench, n: int) -> Job:
@@ -337,7 +338,7 @@ FEATURES = [
     Feature("generate", "puzzles", (1, 200, 2000), generate, streams=True),
     Feature("explain-short", "constraints", (9, 5000, 50_000), partial(explain, False)),
     Feature("explain-long", "constraints", (5, 101, 1001), partial(explain, True)),
-    Feature("trace", "solutions", (4, 9, 11), trace, streams=True),
+    Feature("trace", "lines", (4, 9, 11), trace, streams=True),
     Feature("html", "constraints", (4, 50, 158), html),
     Feature("shards", "solutions", (4, 12, 14), shards),
     *(Feature(f"merge-{form}", "solutions", (1, 5, 6), partial(merge, form), streams=True) for form in ("text", "json")),
