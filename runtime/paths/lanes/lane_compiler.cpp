@@ -78,12 +78,14 @@ void LaneCompiler::begin(Mask mask) {
   section_start_ = program_.instructions.size();
   section_register_ = next_register_;
   before_section_.clear();
+  is_in_section_ = true;
   append({.code = LaneCode::Begin, .c = mask});
 }
 
 void LaneCompiler::end() {
   program_.instructions[section_start_].k = program_.instructions.size() - section_start_ - 1;
   next_register_ = section_register_;
+  is_in_section_ = false;
   for (; !before_section_.empty(); before_section_.pop_back()) {
     compiled_[before_section_.back().first.id] = before_section_.back().second;
   }
@@ -174,7 +176,7 @@ LaneCompiler::Compiled LaneCompiler::compile(Term term) {
   const auto operands = terms_->operands(term);
   const auto numbers = terms_->numbers(term);
   switch (terms_->op(term)) {
-    case Op::Sum: return {sum(operands, numbers, numbers.back()), {}};
+    case Op::Sum: return {shifted_sum(operands, numbers), {}};
     case Op::AtMost:
     case Op::IsZero:
       if (const auto bounds = narrow_sum_bounds(term)) return {{}, comparison(term, *bounds)};
@@ -278,6 +280,19 @@ Register LaneCompiler::sum(std::span<const Term> addends, std::span<const Int> c
                      .k = as_word(std::exchange(offset, 0))});
   }
   return offset == 0 ? total : compute({.code = LaneCode::Add, .a = total, .k = as_word(offset)});
+}
+
+// Moves often look at the same sum with different offsets, such as a square's neighbours.
+Register LaneCompiler::shifted_sum(std::span<const Term> addends, std::span<const Int> numbers) {
+  const std::span<const Int> coefficients = numbers.first(addends.size());
+  if (addends.size() < 2 || is_in_section_) return sum(addends, coefficients, numbers.back());
+  std::vector<Int> key(coefficients.begin(), coefficients.end());
+  for (const Term addend : addends) key.push_back(addend.id);
+  const auto [earlier, is_new] = sums_.try_emplace(std::move(key));
+  if (is_new) earlier->second = {sum(addends, coefficients, numbers.back()), numbers.back()};
+  const auto [total, offset] = earlier->second;
+  return is_new ? total
+                : compute({.code = LaneCode::Add, .a = total, .k = as_word(Wide{numbers.back()} - offset)});
 }
 
 Register LaneCompiler::fold(LaneCode code, std::span<const Term> operands) {

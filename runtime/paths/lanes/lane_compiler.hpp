@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <unordered_map>
 
@@ -59,6 +60,7 @@ class LaneCompiler {
   Mask junction(std::span<const Term> conditions, bool wanted);
   Mask comparison(Term term, Interval sum_bounds);
   Register sum(std::span<const Term> addends, std::span<const Int> coefficients, Int offset);
+  Register shifted_sum(std::span<const Term> addends, std::span<const Int> numbers);
   Register fold(LaneCode code, std::span<const Term> operands);
   Register element(std::span<const Term> operands);
   Register lookup(Register key, const ConstantTable& table);
@@ -69,8 +71,11 @@ class LaneCompiler {
   LaneProgram program_;
   Register next_register_;
   std::unordered_map<std::uint32_t, Compiled> compiled_;
+  // By coefficients and addends: a sum compiled outside every section, and its offset.
+  std::map<std::vector<Int>, std::pair<Register, Int>> sums_;
 
   // The section being compiled.
+  bool is_in_section_ = false;
   std::size_t section_start_ = 0;
   Register section_register_ = 0;
   std::vector<std::pair<Term, Compiled>> before_section_;

@@ -43,8 +43,15 @@ HWY_INLINE void compress(Word chosen, std::size_t count, Word* to, Lanes lanes_a
   }
 }
 
+// Right for the places inside the run. Multiplying whole words would take three times as long.
 HWY_INLINE Vector shifts_in(const FieldRun& run, Vector places) {
+#if HWY_TARGET == HWY_SCALAR
   return places * all(run.width()) + all(run.first.shift);
+#else
+  const hn::Repartition<std::uint32_t, Tag> halves;
+  return hn::MulEven(hn::BitCast(halves, places), hn::BitCast(halves, all(run.width()))) +
+         all(run.first.shift);
+#endif
 }
 
 HWY_INLINE std::size_t nearest_key(Word key, std::size_t size) {

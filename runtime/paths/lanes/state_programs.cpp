@@ -60,6 +60,7 @@ class NewState {
     if (const auto value = terms.constant_value(write.value)) {
       return Patch{~field.bits(), field.encode(static_cast<Word>(*value))};
     }
+    if (write.value == model_->variables[write.cell.first].term) return Patch{};
     const auto addends = terms.operands(write.value);
     const auto numbers = terms.numbers(write.value);
     if (terms.op(write.value) != Op::Sum || addends.size() != 1 || numbers[0] != 1 ||
