@@ -23,7 +23,6 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 using Tag = hn::ScalableTag<std::uint16_t>;
 using Vector = hn::Vec<Tag>;
-using Links = Segments::Links;
 
 constexpr Tag kTag;
 constexpr std::size_t kWidth = hn::MaxLanes(kTag);
@@ -40,19 +39,10 @@ HWY_INLINE Vector without_least(Vector sets) { return sets & (sets - all(1)); }
 HWY_INLINE hn::Mask<Tag> is_single(Vector sets) { return without_least(sets) == hn::Zero(kTag); }
 HWY_INLINE Vector if_single(Vector sets) { return hn::IfThenElseZero(is_single(sets), sets); }
 
-// For each lane of one vector, the lane of `from` that it links to. Highway 1.0 cannot permute 16-bit lanes.
+#if HWY_TARGET != HWY_AVX2
+// Highway 1.0 cannot permute 16-bit lanes.
 template <std::size_t kCount>
-HWY_INLINE Vector follow(const Links& links, std::size_t vector, const std::array<Vector, kCount>& from) {
-#if HWY_TARGET == HWY_AVX2
-  Vector found = hn::Zero(kTag);
-  const auto* lanes = reinterpret_cast<const std::uint16_t*>(from.data());
-  for (const Segments::Shuffle& shuffle : links.shuffles[vector]) {
-    found |= hn::TableLookupBytesOr0(hn::LoadDup128(kTag, lanes + shuffle.first_lane),
-                                     hn::LoadU(kTag, shuffle.bytes.data()));
-  }
-  return found;
-#else
-  const Vector places = load(links.to, vector);
+HWY_INLINE Vector permute(Vector places, const std::array<Vector, kCount>& from) {
   const Vector low{_mm512_permutex2var_epi16(from[0].raw, places.raw, from[1].raw)};
   if constexpr (kCount == 2) {
     return low;
@@ -61,7 +51,31 @@ HWY_INLINE Vector follow(const Links& links, std::size_t vector, const std::arra
                                   : _mm512_permutex2var_epi16(from[2].raw, places.raw, from.back().raw)};
     return hn::IfThenElse(hn::TestBit(places, all(2 * kWidth)), high, low);
   }
+}
 #endif
+
+// For each lane of one vector, the lanes that it links to: by each link in turn, in each source in turn.
+template <std::size_t kLinks, class... Sources>
+HWY_INLINE auto follow(const Segments::Links<kLinks>& links, std::size_t vector, const Sources&... sources) {
+  const std::array from{&sources...};
+  std::array<Vector, kLinks * sizeof...(Sources)> found;
+#if HWY_TARGET == HWY_AVX2
+  BTLANG_UNROLL for (Vector& each : found) each = hn::Zero(kTag);
+  const Segments::Shuffle* shuffles = links.routes[vector].shuffles.data();
+  for (const std::uint32_t first_lane : links.routes[vector].first_lanes) {
+    BTLANG_UNROLL for (std::size_t at = 0; at < found.size(); ++at) {
+      const auto* lanes = reinterpret_cast<const std::uint16_t*>(from[at / kLinks]->data());
+      found[at] |= hn::TableLookupBytesOr0(hn::LoadDup128(kTag, lanes + first_lane),
+                                           hn::Load(kTag, shuffles[at % kLinks].data()));
+    }
+    shuffles += kLinks;
+  }
+#else
+  BTLANG_UNROLL for (std::size_t at = 0; at < found.size(); ++at) {
+    found[at] = permute(load(links.to[at % kLinks], vector), *from[at / kLinks]);
+  }
+#endif
+  return found;
 }
 
 template <std::size_t kCellLanes, std::size_t kSegmentLanes, std::size_t kHomes, bool kHasOthers>
@@ -124,9 +138,7 @@ class Loop {
     PerSegment twice;
     PerSegment fixed;
     BTLANG_UNROLL for (std::size_t at = 0; at < present.size(); ++at) {
-      const Vector first = follow(segments.cells[0], at, cells);
-      const Vector second = follow(segments.cells[1], at, cells);
-      const Vector third = follow(segments.cells[2], at, cells);
+      const auto [first, second, third] = follow(segments.cells, at, cells);
       present[at] = hn::Or3(first, second, third);
       twice[at] = hn::OrAnd(first & second, first | second, third);
       fixed[at] = hn::Or3(if_single(first), if_single(second), if_single(third));
@@ -136,10 +148,9 @@ class Loop {
       const Vector size = load(segments.sizes, at);
       const Vector count = hn::PopulationCount(present[at]);
       held[at] = hn::IfThenElse(count == size, present[at], fixed[at]);
+      const auto mates = follow(segments.mates, at, present);
       BTLANG_UNROLL for (std::size_t side = 0; side < Segments::kMostSides; ++side) {
-        const Vector elsewhere =
-            follow(segments.mates[2 * side], at, present) | follow(segments.mates[2 * side + 1], at, present);
-        held[at] |= hn::AndNot(elsewhere, load(segments.needed[side], at));
+        held[at] |= hn::AndNot(mates[2 * side] | mates[2 * side + 1], load(segments.needed[side], at));
       }
       broken = hn::Or3(broken, hn::AndNot(present[at], held[at]), hn::SaturatedSub(size, count));
     }
@@ -147,7 +158,7 @@ class Loop {
       const Vector size = load(segments.sizes, at);
       const Vector count = hn::PopulationCount(held[at]);
       Vector elsewhere = hn::Zero(kTag);
-      BTLANG_UNROLL for (const Links& mate : segments.mates) elsewhere |= follow(mate, at, held);
+      BTLANG_UNROLL for (const Vector mate : follow(segments.mates, at, held)) elsewhere |= mate;
       banned[at] = hn::Or3(elsewhere, fixed[at], hn::IfThenElseZero(count == size, present[at] ^ held[at]));
       last_places[at] = hn::AndNot(twice[at], held[at]);
       broken = hn::Or3(broken, elsewhere & held[at], hn::SaturatedSub(count, size));
@@ -163,8 +174,9 @@ class Loop {
       Vector unwanted = none;
       Vector needed = none;
       BTLANG_UNROLL for (std::size_t home = 0; home < kHomes; ++home) {
-        unwanted |= follow(segments.homes[home], at, banned);
-        needed |= follow(segments.homes[home], at, last_places);
+        const auto [bans, needs] = follow(segments.homes[home], at, banned, last_places);
+        unwanted |= bans;
+        needed |= needs;
       }
       const Vector before = cells[at];
       needed &= before;
@@ -210,18 +222,18 @@ class Loop {
     PerSegment inside;
     BTLANG_UNROLL for (std::size_t at = 0; at < inside.size(); ++at) {
       inside[at] = hn::Zero(kTag);
-      BTLANG_UNROLL for (const Links& cell : segments.cells) inside[at] += follow(cell, at, open);
+      BTLANG_UNROLL for (const Vector cell : follow(segments.cells, at, open)) inside[at] += cell;
     }
     PerSegment around;
     BTLANG_UNROLL for (std::size_t at = 0; at < around.size(); ++at) {
       around[at] = hn::Zero(kTag);
-      BTLANG_UNROLL for (const Links& mate : segments.mates) around[at] += follow(mate, at, inside);
+      BTLANG_UNROLL for (const Vector mate : follow(segments.mates, at, inside)) around[at] += mate;
     }
     Cells ranks;
     BTLANG_UNROLL for (std::size_t at = 0; at < cells.size(); ++at) {
       ranks[at] = hn::ShiftLeft<kScoreBits>(hn::PopulationCount(cells[at])) - all((1U << kScoreBits) + 1);
       BTLANG_UNROLL for (std::size_t home = 0; home < kHomes; ++home) ranks[at] -=
-          follow(segments.homes[home], at, around);
+          follow(segments.homes[home], at, around)[0];
     }
     return ranks;
   }

@@ -101,24 +101,23 @@ class Cutter {
   bool write() {
     if (segments_.size() >= Segments::kMostLanes) return false;
     const auto no_segment = static_cast<std::uint16_t>(layout_->segment_count = segments_.size());
-    for (Segments::Links& links : layout_->homes) links.to.fill(no_segment);
-    for (Segments::Links& links : layout_->mates) links.to.fill(no_segment);
-    for (Segments::Links& links : layout_->cells)
-      links.to.fill(static_cast<std::uint16_t>(layout_->cell_count));
+    for (Segments::Links<1>& home : layout_->homes) home.to[0].fill(no_segment);
+    for (Segments::Row& mate : layout_->mates.to) mate.fill(no_segment);
+    for (Segments::Row& cell : layout_->cells.to) cell.fill(static_cast<std::uint16_t>(layout_->cell_count));
     std::array<std::size_t, Segments::kMostLanes> home_counts{};
     for (std::uint16_t at = 0; at < no_segment; ++at) {
       const auto& [cells, sides] = segments_[at];
       layout_->sizes[at] = static_cast<std::uint16_t>(cells.size());
       for (std::size_t place = 0; place < cells.size(); ++place) {
         if (home_counts[cells[place]] == Segments::kMostHomes) return false;
-        layout_->homes[home_counts[cells[place]]++].to[cells[place]] = at;
-        layout_->cells[place].to[at] = cells[place];
+        layout_->homes[home_counts[cells[place]]++].to[0][cells[place]] = at;
+        layout_->cells.to[place][at] = cells[place];
       }
       for (std::size_t side = 0; side < sides.size(); ++side) {
         layout_->needed[side][at] = static_cast<std::uint16_t>(sides[side].needed);
         std::size_t row = side * Segments::kMatesPerSide;
         for (const std::uint16_t mate : sides[side].cut) {
-          if (mate != at) layout_->mates[row++].to[at] = mate;
+          if (mate != at) layout_->mates.to[row++][at] = mate;
         }
       }
     }
@@ -155,20 +154,25 @@ class Cutter {
   std::vector<Segment> segments_;
 };
 
-void plan(Segments::Links& links, std::size_t none) {
-  constexpr std::size_t kSourceLanes = 8;
+template <std::size_t kCount>
+void plan(Segments::Links<kCount>& links, std::size_t none) {
+  constexpr std::uint32_t kSourceLanes = 8;
   constexpr std::uint16_t kNoBytes = 0x8080;
-  for (std::size_t lane = 0; lane < Segments::kMostLanes; ++lane) {
-    if (links.to[lane] == none) continue;
-    const std::size_t place = links.to[lane] % kSourceLanes;
-    std::vector<Segments::Shuffle>& shuffles = links.shuffles[lane / Segments::kShuffleLanes];
-    auto shuffle = std::ranges::find(shuffles, links.to[lane] - place, &Segments::Shuffle::first_lane);
-    if (shuffle == shuffles.end()) {
-      shuffle = shuffles.insert(shuffle, {{}, links.to[lane] - place});
-      shuffle->bytes.fill(kNoBytes);
+  Segments::Shuffle nothing;
+  nothing.fill(kNoBytes);
+  for (std::size_t link = 0; link < kCount; ++link) {
+    for (std::size_t lane = 0; lane < Segments::kMostLanes; ++lane) {
+      const std::uint32_t to = links.to[link][lane];
+      if (to == none) continue;
+      const std::uint32_t place = to % kSourceLanes;
+      auto& [first_lanes, shuffles] = links.routes[lane / Segments::kShuffleLanes];
+      const auto source =
+          static_cast<std::size_t>(std::ranges::find(first_lanes, to - place) - first_lanes.begin());
+      if (source == first_lanes.size()) first_lanes.push_back(to - place);
+      shuffles.resize(kCount * first_lanes.size(), nothing);
+      shuffles[kCount * source + link][lane % Segments::kShuffleLanes] =
+          static_cast<std::uint16_t>((2 * place + 1) << 8U | 2 * place);
     }
-    shuffle->bytes[lane % Segments::kShuffleLanes] =
-        static_cast<std::uint16_t>((2 * place + 1) << 8U | 2 * place);
   }
 }
 
@@ -228,9 +232,9 @@ std::optional<Segments> crossing_permutations(const Problem& problem) {
 }  // namespace
 
 void Segments::plan_shuffles() {
-  for (Links& links : homes) plan(links, segment_count);
-  for (Links& links : mates) plan(links, segment_count);
-  for (Links& links : cells) plan(links, cell_count);
+  for (Links<1>& home : homes) plan(home, segment_count);
+  plan(mates, segment_count);
+  plan(cells, cell_count);
 }
 
 std::optional<Segments> segments_of(const Problem& problem) {

@@ -25,30 +25,33 @@ struct Segments {
   // A number for each cell, or for each segment.
   struct alignas(64) Row : std::array<std::uint16_t, kMostLanes> {};
 
-  // Moves some of the 8 lanes from `first_lane` into place.
-  struct Shuffle {
-    std::array<std::uint16_t, kShuffleLanes> bytes;
-    std::size_t first_lane;
+  // Moves some of 8 neighbouring lanes into place.
+  struct alignas(32) Shuffle : std::array<std::uint16_t, kShuffleLanes> {};
+
+  // How 16 lanes follow their links, on an instruction set that only shuffles within 16 bytes.
+  struct Route {
+    std::vector<std::uint32_t> first_lanes;  // Of each 8 that it reads.
+    std::vector<Shuffle> shuffles;           // For each of those, one for each of the links that share it.
   };
 
-  // For each cell a segment, or the like. The lane after the last is always empty, and stands for none.
+  // For each cell some segments, or the like. The lane after the last is always empty, and stands for none.
+  template <std::size_t kCount>
   struct Links {
-    Row to;
-    // The same for each 16 lanes, for an instruction set that only shuffles within 16 bytes.
-    std::array<std::vector<Shuffle>, kMostLanes / kShuffleLanes> shuffles;
+    std::array<Row, kCount> to;
+    std::array<Route, kMostLanes / kShuffleLanes> routes;
   };
 
   void plan_shuffles();
 
   // For each cell: its values from `base`, and the segments that it lies in.
   Row domains{};
-  std::array<Links, kMostHomes> homes{};
+  std::array<Links<1>, kMostHomes> homes{};
 
   // For each segment: its cells, and for each group that it is a side of, the other segments and the values
   // that the group needs.
   Row sizes{};
-  std::array<Links, kMostCells> cells{};
-  std::array<Links, kMostSides * kMatesPerSide> mates{};
+  Links<kMostCells> cells{};
+  Links<kMostSides * kMatesPerSide> mates{};
   std::array<Row, kMostSides> needed{};
 
   Int base = 0;
