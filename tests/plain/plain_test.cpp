@@ -389,6 +389,48 @@ TEST(PlainSearch, DemandsLeadToTheBestOverHelpersToo) {
   }
 }
 
+TEST(PlainSearch, EveryWalkMeetsDemandsAndThenCountsTheBest) {
+  for (std::uint64_t seed = 0; seed < 2 * kSeeds && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    Model model = random_model(seed % 2 == 0 ? Family::Arithmetic : Family::Sums, seed);
+    ModelMaker maker(model);
+    const auto variable = [&](std::size_t at) { return model.variables[at].term; };
+    model.objectives = {maker.build.minus(maker.build.product(variable(0), variable(1)), variable(3))};
+    model.maximize = seed % 3 == 0;
+    const auto value_of = [&](std::span<const Int> values) {
+      return (model.maximize ? -1 : 1) * (values[0] * values[1] - values[3]);
+    };
+    std::multiset<Int> values;
+    for (const std::vector<Int>& solution : brute_force(model, {})) values.insert(value_of(solution));
+    if (values.empty()) continue;
+    const Problem problem = compile(model, Form::Plain);
+    for (const PlainTuning& tuning : every_walk()) {
+      const auto search = make_packed_search(problem, tuning);
+      const Request request;
+      search->begin(request, {});
+      Int best = kMaxMagnitude;
+      while (search->resume(UINT64_MAX) == Outcome::Found) {
+        ASSERT_LT(value_of(search->solution()), best);
+        best = value_of(search->solution());
+        search->demand(0, best - 1);
+      }
+      EXPECT_EQ(best, *values.begin());
+
+      const Request all{.goal = Goal::All};
+      search->begin(all, {});
+      search->demand(0, best);
+      Solutions found;
+      list_into(found, *search, model);
+      EXPECT_EQ(found.size(), values.count(best));
+      Counter counter(problem, tuning);
+      counter.begin(all, {});
+      counter.demand(0, best);
+      counter.resume(UINT64_MAX);
+      EXPECT_EQ(counter.count(), values.count(best));
+    }
+  }
+}
+
 TEST(PlainSearch, KeepsTheOptimumWhenDemandsNarrowTheStore) {
   const Model model = golomb_ruler(7, 150);
   const Problem problem = compile(model, Form::Plain);

@@ -16,16 +16,18 @@ constexpr Work kWorkToPlanPerTerm = 1000;
 
 class BatchWalk final : public Walk {
  public:
-  BatchWalk(const Problem& problem, std::shared_ptr<const Rules> rules, InstructionSet set)
+  BatchWalk(const Problem& problem, std::shared_ptr<Rules> rules, InstructionSet set)
       : problem_(&problem),
         rules_(std::move(rules)),
         set_(set),
         stack_(set),
-        solution_(problem.model->variables.size()) {}
+        values_(problem.model->variables.size() + problem.objectives.size()) {}
 
   void start(const Job& job, std::span<const Range> cube) override {
+    job_ = &job;
+    set_limits(*rules_, job.limits);
     std::vector<Domain> domains;
-    for (std::size_t variable = 0; variable < solution_.size(); ++variable)
+    for (std::size_t variable = 0; variable < solution().size(); ++variable)
       domains.push_back(problem_->variables[variable].domain);
     for (const Clue clue : job.clues) domains[clue.variable].intersect({clue.value, clue.value});
     for (const Range range : cube) domains[range.variable].intersect({range.min, range.max});
@@ -38,7 +40,10 @@ class BatchWalk final : public Walk {
   Outcome run(Tally& tally, Work until) override {
     tally.work += std::exchange(work_to_charge_, 0);
     const std::size_t last = plan_->work_below.size() - 1;
-    while (stack_.nodes(last) == 0) {
+    while (true) {
+      while (stack_.nodes(last) != 0) {
+        if (take_solution(tally)) return Outcome::Found;
+      }
       if (!find_level()) return Outcome::Exhausted;
       if (tally.work >= until) return Outcome::Paused;
       stack_.run_round(level_, tally);
@@ -47,13 +52,11 @@ class BatchWalk final : public Walk {
         stack_.keep_first(last, 0);
       }
     }
-    ++tally.solutions;
-    tally.work += solution_.size();
-    stack_.take_solution(solution_);
-    return Outcome::Found;
   }
 
-  [[nodiscard]] std::span<const Int> solution() const override { return solution_; }
+  [[nodiscard]] std::span<const Int> solution() const override {
+    return std::span(values_).first(problem_->model->variables.size());
+  }
 
   [[nodiscard]] double share_left() const override {
     double work = 0;
@@ -75,6 +78,7 @@ class BatchWalk final : public Walk {
       if (stack_.nodes(level) > 1 && (richest == 0 || work_at(level) > work_at(richest))) richest = level;
     }
     auto& taker = static_cast<BatchWalk&>(twin);
+    taker.job_ = job_;
     taker.take_plan(plan_, counting_);
     if (!stack_.share(richest, taker.stack_)) return false;
     taker.level_ = richest;
@@ -82,6 +86,17 @@ class BatchWalk final : public Walk {
   }
 
  private:
+  // The limits may have fallen since the plan was made.
+  bool take_solution(Tally& tally) {
+    tally.work += values_.size();
+    stack_.take_solution(values_);
+    const std::span<const Int> objectives = std::span(values_).subspan(solution().size());
+    if (!std::ranges::equal(objectives, job_->limits, std::less_equal<>())) return false;
+    if (!objectives.empty()) tally.best = std::min(tally.best, objectives[0]);
+    ++tally.solutions;
+    return true;
+  }
+
   void take_plan(std::shared_ptr<const Plan> plan, bool counting) {
     plan_ = std::move(plan);
     counting_ = counting;
@@ -110,21 +125,22 @@ class BatchWalk final : public Walk {
   }
 
   const Problem* problem_;
-  std::shared_ptr<const Rules> rules_;
+  std::shared_ptr<Rules> rules_;  // Twins never read the limits.
   InstructionSet set_;
   std::shared_ptr<const Plan> plan_;
   NodeStack stack_;
   std::size_t level_ = 0;  // That of the last round. No level below the next one has a batch.
   bool counting_ = false;
   Work work_to_charge_ = 0;
-  std::vector<Int> solution_;
+  const Job* job_ = nullptr;
+  std::vector<Int> values_;  // The solution, and then its objectives.
 };
 
 }  // namespace
 
 std::optional<Work> work_to_plan_batches(const Problem& problem) {
   const Model& model = *problem.model;
-  if (!may_suit(model)) return std::nullopt;
+  if (!is_small(model)) return std::nullopt;
   return kWorkToPlanPerVariable * model.variables.size() + kWorkToPlanPerTerm * model.terms.size();
 }
 

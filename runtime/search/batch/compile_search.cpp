@@ -44,14 +44,18 @@ class SearchCompiler {
     }
     for (const std::uint32_t variable : order) {
       if (!settle()) return std::nullopt;
-      if (states_[variable].value) continue;
+      if (states_[variable].value || rules_->model->variables[variable].helper) continue;
       if (domains_[variable].size() > kMostValuesTried) return std::nullopt;
       learn(variable, write_.choose_from(domains_[variable]));
     }
-    if (!settle()) return std::nullopt;
-    program_.levels.emplace_back();
+    const auto is_known = [](const State& state) { return state.value.has_value(); };
+    if (!settle() || !std::ranges::all_of(std::span(states_).first(domains_.size()), is_known))
+      return std::nullopt;
     for (std::size_t variable = 0; !counting && variable < domains_.size(); ++variable)
       program_.solution.push_back(states_[variable].value.value());
+    for (std::size_t limit = rules_->first_limit; !counting && limit < states_.size(); ++limit)
+      program_.solution.push_back(total_of(rules_->nodes[limit], states_[limit]));
+    program_.levels.emplace_back();
     assign_columns(program_);
     return program_.column_count <= kMostColumns ? std::optional(std::move(program_)) : std::nullopt;
   }
@@ -184,7 +188,7 @@ class SearchCompiler {
     if (!may_fail && (is_complete || !keeps_total(node))) return;
     const std::size_t before = write_.written();
     const Value total = total_of(node, state);
-    const bool is_spent = write_.written() > before && (is_complete || !keeps_total(node));
+    const bool is_spent = write_.written() > before && !keeps_total(node);
     if (!may_fail) return;
     node.kind == Kind::NotZero ? write_.keep_outside(total, {0, 0}, is_spent)
                                : write_.keep_within(total, allowed, is_spent);

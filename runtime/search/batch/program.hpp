@@ -77,12 +77,14 @@ struct Level {
 
 struct Program {
   const Rules* rules = nullptr;
-  std::vector<Level> levels;    // The last has no windows: its nodes are solutions.
-  std::vector<Value> solution;  // For each variable, unless solutions are only counted.
+  std::vector<Level> levels;  // The last has no windows: its nodes are solutions.
+  // Each variable, and then each objective as a Problem minimises it. Empty if solutions are only counted.
+  std::vector<Value> solution;
   Column column_count = 1;
 };
 
-// The domains are not empty. Nothing if a variable has too many values to try, or a node too much to keep.
+// The domains are not empty. Nothing if a variable has too many values to try, a helper variable does not
+// follow from the others, or a node has too much to keep.
 std::optional<Program> compile_search(const Rules& rules, std::span<const Domain> domains, const Order& order,
                                       bool counting);
 

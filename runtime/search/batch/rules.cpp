@@ -28,6 +28,11 @@ class RuleMaker {
 
   std::optional<Rules> make() && {
     std::vector<Draft> drafts = split_constraints();
+    const std::vector<Term>& objectives = rules_.model->objectives;
+    for (const Term objective : objectives)
+      drafts.push_back(
+          flattened({{Kind::Within, objective, {}, {rules_.model->maximize ? -1 : 1, 0}}, {objective}},
+                    {-kLargestValue, kLargestValue}));
     if (steps_ > kMostSteps) return std::nullopt;
     std::vector<Term> roots;
     for (const Variable& variable : rules_.model->variables) roots.push_back(variable.term);
@@ -40,6 +45,7 @@ class RuleMaker {
     for (Draft& draft : drafts) {
       if (!add(std::move(draft))) return std::nullopt;
     }
+    rules_.first_limit = rules_.nodes.size() - objectives.size();
     return std::move(rules_);
   }
 
@@ -177,10 +183,15 @@ class RuleMaker {
 
 }  // namespace
 
-bool may_suit(const Model& model) {
+bool is_small(const Model& model) {
   return !model.variables.empty() && model.variables.size() <= kMostVariables &&
-         model.terms.size() <= kMostTerms && model.objectives.empty() &&
-         std::ranges::none_of(model.variables, &Variable::helper);
+         model.terms.size() <= kMostTerms;
+}
+
+void set_limits(Rules& rules, std::span<const Int> limits) {
+  for (std::size_t rank = 0; rank < limits.size(); ++rank)
+    rules.nodes[rules.first_limit + rank].range = {-kLargestValue,
+                                                   std::clamp(limits[rank], -kLargestValue, kLargestValue)};
 }
 
 std::optional<Rules> rules_of(const Model& model) { return RuleMaker(model).make(); }

@@ -52,10 +52,13 @@ struct Rules {
   const Model* model = nullptr;
   std::vector<Node> nodes;  // The Model's variables first, operands before their users, and rules last.
   std::vector<std::int32_t> tables;
+  std::size_t first_limit = 0;  // The last rules are one for each objective, whose range is its limit.
 };
 
-// Whether the Model is small, and has neither helper variables nor an objective.
-bool may_suit(const Model& model);
+bool is_small(const Model& model);
+
+// Says that the objectives, as a Problem minimises them, are at most these.
+void set_limits(Rules& rules, std::span<const Int> limits);
 
 // Nothing if a value may not fit a lane, or a constraint could only be checked at the very end.
 std::optional<Rules> rules_of(const Model& model);

@@ -62,8 +62,10 @@ Outcome PlainSearch::resume(Work until) {
   while (!job_.stopped()) {
     if (cube_ == cubes_.size()) return Outcome::Exhausted;
     if (tally_.work >= until) break;
-    if (std::exchange(is_demand_new_, false) && job_.limits[0] < tally_.best)
+    if (std::exchange(is_demand_new_, false) && job_.limits[0] < tally_.best) {
+      early_solutions_.clear();
       roster_.note_demand(tally_.work);
+    }
     if (tally_.work >= roster_.next_change()) roster_.change(tally_.work);
     if (!early_solutions_.empty() && roster_.is_contested() && !roster_.awaits_lanes())
       limit_early_solutions();
@@ -91,7 +93,8 @@ void PlainSearch::limit_early_solutions() {
 }
 
 bool PlainSearch::is_new_solution() {
-  if (job_.wants_few()) roster_.settle();
+  roster_.note_solution();
+  if (job_.wants_few() && !job_.has_objectives()) roster_.settle();
   if (!roster_.is_contested() && early_solutions_.empty()) return true;
   std::vector<Int> values(solution().begin(), solution().end());
   if (!roster_.is_contested()) return early_solutions_.erase(values) == 0;

@@ -16,6 +16,7 @@ constexpr Work kHastyTurn = 100;
 constexpr Work kWorkToEarnLongShot = 2;  // In times its preparation.
 constexpr std::uint64_t kShortList = 1000;
 
+constexpr double kLeastShareToRestart = 0.7;
 constexpr double kLeastWeight = 1.0 / 32;
 // A long shot is favoured only if it expects to finish within this many times the work so far.
 constexpr double kHorizonForFew = 16;
@@ -51,9 +52,10 @@ void Roster::start(const Job& job, std::span<const Range> cube, Work now) {
   cube_began_ = now;
   next_change_ = kNever;
   awaits_lanes_ = false;
+  may_restart_ = false;
   const Request& request = *job.request;
   const bool is_stated = request.order == SearchOrder::Stated && !problem_->phases.empty();
-  const bool any_order = job.counting || (request.seed == 0 && !is_stated && problem_->objectives.empty());
+  const bool any_order = job.counting || (request.seed == 0 && !is_stated);
   any_order ? enter_first() : static_cast<void>(enter(WalkKind::Store));
   const auto [entrant, kind] = places_[0];
   current_ = entrant;
@@ -72,7 +74,10 @@ void Roster::enter_first() {
   const bool lanes_at_once =
       tuning_.hasty || !tuning_.store_walk || promising || (job_->counting && walks_.is_made(WalkKind::Lane));
   if (lanes_at_once && enter(WalkKind::Lane)) return;
-  if (!tuning_.store_walk && (enter(WalkKind::FilteredLane) || enter(WalkKind::Batch))) return;
+  // A count's demands come after its start.
+  const bool awaits_demands = job_->counting && job_->has_objectives();
+  if (!tuning_.store_walk && !awaits_demands && (enter(WalkKind::FilteredLane) || enter(WalkKind::Batch)))
+    return;
   enter(WalkKind::Store);
 }
 
@@ -100,16 +105,35 @@ void Roster::admit(Work now) {
     enter_if_due(kind, now, elapsed);
 }
 
+// A batch walk prunes only by the limits that it started with, and its forecast is for those.
+void Roster::plan_for_demands(Work now) {
+  const auto place = std::ranges::find(places_, WalkKind::Batch, &Place::kind);
+  if (place == places_.end()) {
+    demands_planned_for_ = job_->demands;
+    planned_at_ = now;
+    return;
+  }
+  const Work pause = std::max(now / 4, kWorkToEarnLongShot * walks_.preparation(WalkKind::Batch));
+  if (demands_planned_for_ == job_->demands || !may_restart_ ||
+      place->entrant->share_left() < kLeastShareToRestart || (now < planned_at_ + pause && !tuning_.hasty))
+    return;
+  places_.erase(place);
+  tried_ &= ~bit_of(WalkKind::Batch);
+  demands_planned_for_ = job_->demands;
+  planned_at_ = now;
+}
+
 void Roster::change(Work now) {
   next_change_ = kNever;
+  plan_for_demands(now);
   admit(now);
   current_ = places_[0].entrant;
   if (places_.size() == 1) return;
   const Work elapsed = now - cube_began_;
   const Work turn = tuning_.hasty ? kHastyTurn : std::max(kShortestTurn, elapsed / 32);
   next_change_ = now + turn;
-  const bool wants_few =
-      job_->wants_few() || (!job_->counting && job_->request->limit.value_or(UINT64_MAX) <= kShortList);
+  const bool wants_few = job_->wants_few() || may_restart_ ||
+                         (!job_->counting && job_->request->limit.value_or(UINT64_MAX) <= kShortList);
   const std::vector<double> weights = wants_few ? weights_for_few(elapsed) : weights_for_all(elapsed);
   double least = std::numeric_limits<double>::infinity();
   for (std::size_t at = 0; at < places_.size(); ++at) {
@@ -171,6 +195,7 @@ void Roster::settle_on_fastest() {
 }
 
 void Roster::note_demand(Work& work) {
+  may_restart_ = !job_->counting;
   if (job_->counting || job_->request->order != SearchOrder::Free) return;
   std::optional<Problem> narrowed = narrower_.narrowed(*job_, cube_, work);
   if (!narrowed) return;
@@ -179,7 +204,8 @@ void Roster::note_demand(Work& work) {
   narrowed_walk_.take(std::make_unique<StoreWalk>(*narrowed_, tuning_.always_trail));
   narrowed_walk_.start(*job_, cube_);
   current_ = &narrowed_walk_;
-  places_.assign(1, {current_, WalkKind::Store});
+  std::erase_if(places_, [](Place place) { return place.kind == WalkKind::Store; });
+  places_.insert(places_.begin(), {current_, WalkKind::Store});
 }
 
 std::uint64_t Roster::solutions() const {

@@ -38,6 +38,7 @@ class Roster {
   void settle();
   void settle_on_fastest();
 
+  void note_solution() { may_restart_ = false; }
   // After a demand that rules out every solution found so far, so that the cube may start again.
   void note_demand(Work& work);
 
@@ -55,6 +56,7 @@ class Roster {
   // Whether it has entered just now. Otherwise it notes when to ask again.
   bool enter_if_due(WalkKind kind, Work now, Work earned);
   void admit(Work now);
+  void plan_for_demands(Work now);
   [[nodiscard]] std::vector<double> weights_for_few(Work elapsed) const;
   [[nodiscard]] std::vector<double> weights_for_all(Work elapsed) const;
 
@@ -71,6 +73,9 @@ class Roster {
   unsigned tried_ = 0;  // A bit for each kind that has had its chance at this cube.
   Entrant* current_ = nullptr;
   bool awaits_lanes_ = false;
+  bool may_restart_ = false;  // Whether demands rule out every solution found so far.
+  std::uint64_t demands_planned_for_ = 0;
+  Work planned_at_ = 0;
   Work cube_began_ = 0;
   Work next_change_ = kNever;
 };

@@ -17,6 +17,7 @@ struct Job {
   std::uint64_t demands = 0;
 
   [[nodiscard]] bool wants_few() const { return !counting && request->goal != Goal::All; }
+  [[nodiscard]] bool has_objectives() const { return !limits.empty(); }
   [[nodiscard]] bool stopped() const { return request->stop != nullptr && request->stop->raised(); }
 
   // False if that leaves no solution.
