@@ -60,7 +60,8 @@ class Examples(CommandTest):
     def test_spaces_around_the_rows_of_a_dotted_maze_change_nothing(self):
         self.write("clean.txt", "..#.\n#...\n..#.\n")
         self.write("spaced.txt", "..#.  \n#...  \n..#.  \n  \n")
-        clean, spaced = (self.btlang(str(EXAMPLES / "maze.bt"), "-D", f"maze=@{name}.txt") for name in ["clean", "spaced"])
+        maze = str(EXAMPLES / "maze.bt")
+        clean, spaced = (self.btlang(maze, "-D", f"maze=@{name}.txt") for name in ["clean", "spaced"])
         self.assertIn("objective = 5 ", clean.stdout)
         self.assertEqual(spaced.stdout, clean.stdout)
 
