@@ -93,8 +93,21 @@ class ConflictSearch {
     std::erase_if(candidates, is_kept);
   }
 
+  // A smaller set met on the way is a better place to start from.
   bool shrink(Suspects::Set candidates) {
-    Suspects::Set needed;
+    while (true) {
+      Suspects::Set needed;
+      const bool is_minimal = find_needed(std::move(candidates), needed);
+      if (needed.size() <= smallest_.size()) {
+        smallest_ = std::move(needed);
+        return is_minimal;
+      }
+      candidates = smallest_;
+    }
+  }
+
+  // Whether none of them is in doubt.
+  bool find_needed(Suspects::Set candidates, Suspects::Set& needed) {
     bool is_minimal = true;
     for (bool dropped_none = false; !candidates.empty();) {
       const Prefix prefix = shortest_impossible_prefix(needed, candidates, dropped_none);
@@ -105,8 +118,6 @@ class ConflictSearch {
       keep_last(needed, candidates, prefix.is_shortest);
       suspects_->sort_by_nearness(candidates, needed);
     }
-    if (needed.size() > smallest_.size()) return shrink(smallest_);
-    smallest_ = needed;
     return is_minimal;
   }
 

@@ -41,7 +41,7 @@ std::vector<PlainTuning> every_walk() {
 
 std::vector<PlainTuning> every_count() {
   std::vector<PlainTuning> tunings = every_walk();
-  tunings.insert(tunings.end(), {{.cache = Cache::Always}, {.hasty = true}});
+  tunings.insert(tunings.end(), {{.hasty = true, .cache = Cache::Always}, {.hasty = true}});
   return tunings;
 }
 
@@ -324,6 +324,13 @@ TEST(Counter, PausesOnceStoppedAndKeepsWhatItHas) {
   stop.raise();
   EXPECT_EQ(counter.resume(UINT64_MAX), Outcome::Paused);
   EXPECT_EQ(counter.count(), so_far);
+}
+
+TEST(Counter, StaysExactWhenThreadsShareTheCache) {
+  const PlainTuning cached{.hasty = true, .cache = Cache::Always};
+  EXPECT_EQ(count_of(dominoes(12, 12), cached, {.threads = 4}), 53060477521960000_mpz);
+  EXPECT_EQ(count_of(grid_colourings(10, 3), cached, {.threads = 4}), 508279521493590763140_mpz);
+  EXPECT_EQ(count_of(dominoes(8, 8), cached, {.threads = 4, .memory_limit = 200'000}), 12988816);
 }
 
 TEST(Counter, StaysExactWhenTheCacheOverflows) {

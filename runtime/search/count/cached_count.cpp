@@ -18,13 +18,16 @@ std::uint64_t values_left(const Domains& domains, std::uint32_t variable) {
 
 }  // namespace
 
-CachedCount::CachedCount(PackedStore& store, std::span<const Cube> cubes, std::size_t most_bytes)
+CachedCount::CachedCount(PackedStore& store, std::span<const Cube> cubes, CountCache& cache,
+                         std::uint64_t seed)
     : store_(&store),
       cubes_(cubes),
       constraints_(store),
       forest_(store, constraints_),
       subproblems_(store, constraints_, forest_),
-      cache_(most_bytes) {}
+      cache_(&cache) {
+  if (seed != 0) random_.emplace(seed);
+}
 
 bool CachedCount::run(Work until) {
   using State = PackedStore::State;
@@ -82,17 +85,16 @@ void CachedCount::take_subtree() {
   }
   store_->spend(kWorkPerLookup);
   frame.key = subproblems_.key_of(frame.node);
-  if (const CountCache::Entry* entry = cache_.find(frame.key)) {
-    mpz_t known;
-    mpz_mul(frame.product.count.get_mpz_t(), frame.product.count.get_mpz_t(),
-            mpz_roinit_n(known, entry->limbs(), entry->limb_count));
-    frame.product.leaves *= entry->leaves;
+  if (cache_->multiply_by(frame.key, frame.product)) {
     frame.node = node.end;
     return;
   }
   frame.first_way = ways_.size();
   subproblems_.add_ways(frame.node, ways_);
   frame.way_count = ways_.size() - frame.first_way;
+  if (random_)
+    std::rotate(ways_.end() - static_cast<std::ptrdiff_t>(frame.way_count),
+                ways_.end() - static_cast<std::ptrdiff_t>(random_->below(frame.way_count)), ways_.end());
   frame.sum.count = 0;
   frame.sum.leaves = 0;
   next_ = Next::Way;
@@ -117,7 +119,7 @@ void CachedCount::take_way() {
   const VariableForest::Node& node = forest_[frame.node];
   if (node.only_needs_one && frame.sum.count != 0) ways_.resize(frame.first_way);
   if (ways_.size() == frame.first_way) {
-    if (forest_.has_short_fronts()) cache_.insert(frame.key, frame.sum.count, frame.sum.leaves);
+    if (forest_.has_short_fronts()) cache_->insert(frame.key, frame.sum);
     store_->spend(kWorkPerLookup + mpz_size(frame.sum.count.get_mpz_t()));
     frame.product.count *= frame.sum.count;
     frame.product.leaves *= frame.sum.leaves;

@@ -5,7 +5,7 @@
 
 #include "runtime/search/count/count_cache.hpp"
 #include "runtime/search/count/subproblems.hpp"
-#include "runtime/search/packed/walk.hpp"
+#include "runtime/search/random.hpp"
 
 namespace btlang {
 
@@ -13,8 +13,10 @@ namespace btlang {
 // remembers each subtree's count.
 class CachedCount {
  public:
-  // The store keeps a trail, and is Stable with the job's clues and limits. It and the cubes outlive this.
-  CachedCount(PackedStore& store, std::span<const Cube> cubes, std::size_t most_bytes);
+  // The store keeps a trail, and is Stable with the job's clues and limits. It, the cubes and the cache
+  // outlive this. Counts that share a cache take the ways in different orders, given different seeds, and so
+  // do each other's work.
+  CachedCount(PackedStore& store, std::span<const Cube> cubes, CountCache& cache, std::uint64_t seed);
 
   // Goes on until the store's work reaches `until`. True once the count is complete.
   bool run(Work until);
@@ -30,11 +32,6 @@ class CachedCount {
 
  private:
   enum class Next : std::uint8_t { EnterCube, Propagate, Subtree, Way };
-
-  struct Amount {
-    mpz_class count;
-    double leaves = 0;
-  };
 
   // Subtrees side by side, from `node` to `end`. Unless it is the last frame and the next step is Subtree, it
   // is branching on `node`.
@@ -63,7 +60,8 @@ class CachedCount {
   LiveConstraints constraints_;
   VariableForest forest_;
   Subproblems subproblems_;
-  CountCache cache_;
+  CountCache* cache_;
+  std::optional<RandomDraws> random_;  // Nothing for seed 0.
 
   Next next_ = Next::EnterCube;
   std::size_t cube_ = 0;

@@ -1,19 +1,47 @@
 #include "runtime/search/count/count_cache.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 namespace btlang {
+namespace {
 
-const CountCache::Entry* CountCache::find(std::string_view key) const {
+constexpr std::size_t kMostParts = 64;
+constexpr std::size_t kLeastBytesPerPart = 1 << 20;
+
+}  // namespace
+
+CountCache::CountCache(std::size_t most_bytes, bool is_shared)
+    : is_shared_(is_shared),
+      parts_(is_shared
+                 ? std::bit_floor(std::clamp<std::size_t>(most_bytes / kLeastBytesPerPart, 1, kMostParts))
+                 : 1),
+      most_bytes_(most_bytes / parts_.size()) {}
+
+bool CountCache::multiply_by(std::string_view key, Amount& product) {
   const std::size_t hash = std::hash<std::string_view>()(key);
-  const Entry* entry = young_->find(key, hash);
-  return entry != nullptr || !old_ ? entry : old_->find(key, hash);
+  Part& part = part_for(hash);
+  tbb::spin_mutex::scoped_lock lock;
+  if (is_shared_) lock.acquire(part.mutex);
+  const Entry* entry = part.young->find(key, hash);
+  if (entry == nullptr && part.old) entry = part.old->find(key, hash);
+  if (entry == nullptr) return false;
+  mpz_t known;
+  mpz_mul(product.count.get_mpz_t(), product.count.get_mpz_t(),
+          mpz_roinit_n(known, entry->limbs(), entry->limb_count));
+  product.leaves *= entry->leaves;
+  return true;
 }
 
-void CountCache::insert(std::string_view key, const mpz_class& count, double leaves) {
-  if (young_->bytes() > most_bytes_ / 2) old_ = std::exchange(young_, std::make_unique<Generation>());
-  young_->insert(key, count, leaves);
+void CountCache::insert(std::string_view key, const Amount& amount) {
+  const std::size_t hash = std::hash<std::string_view>()(key);
+  Part& part = part_for(hash);
+  tbb::spin_mutex::scoped_lock lock;
+  if (is_shared_) lock.acquire(part.mutex);
+  if (part.young->bytes() > most_bytes_ / 2)
+    part.old = std::exchange(part.young, std::make_unique<Generation>());
+  part.young->insert(key, hash, amount);
 }
 
 const CountCache::Entry* CountCache::Generation::find(std::string_view key, std::size_t hash) const {
@@ -23,7 +51,8 @@ const CountCache::Entry* CountCache::Generation::find(std::string_view key, std:
   }
 }
 
-void CountCache::Generation::insert(std::string_view key, const mpz_class& count, double leaves) {
+void CountCache::Generation::insert(std::string_view key, std::size_t hash, const Amount& amount) {
+  const auto& [count, leaves] = amount;
   const std::size_t limb_count = mpz_size(count.get_mpz_t());
   const std::size_t size = sizeof(Entry) + limb_count * sizeof(mp_limb_t) + key.size();
   auto* entry = new (memory_.allocate(size, alignof(Entry)))
@@ -37,7 +66,7 @@ void CountCache::Generation::insert(std::string_view key, const mpz_class& count
       if (slot.entry != nullptr) place(slot);
     }
   }
-  place({std::hash<std::string_view>()(key), entry});
+  place({hash, entry});
 }
 
 void CountCache::Generation::place(Slot slot) {

@@ -1,18 +1,33 @@
 #pragma once
 
 #include <gmpxx.h>
+#include <tbb/spin_mutex.h>
 
 #include <memory>
 #include <memory_resource>
-#include <span>
 #include <string_view>
 #include <vector>
 
 namespace btlang {
 
-// The counts of subproblems under their whole keys. When it is full, it forgets the older half.
+// A number of solutions, and about how many leaves a search without a cache would have met on its way to
+// them.
+struct Amount {
+  mpz_class count;
+  double leaves = 0;
+};
+
+// The amounts of subproblems under their whole keys. When it is full, it forgets the older half.
 class CountCache {
  public:
+  // Only one that `is_shared` may be used by several threads at once.
+  CountCache(std::size_t most_bytes, bool is_shared);
+
+  // False if the key is not there.
+  bool multiply_by(std::string_view key, Amount& product);
+  void insert(std::string_view key, const Amount& amount);
+
+ private:
   // Followed in memory by the count's limbs and the key's bytes.
   struct Entry {
     double leaves;
@@ -25,17 +40,10 @@ class CountCache {
     }
   };
 
-  explicit CountCache(std::size_t most_bytes) : most_bytes_(most_bytes) {}
-
-  // Null if it is not there. The entry lasts until the next `insert`.
-  [[nodiscard]] const Entry* find(std::string_view key) const;
-  void insert(std::string_view key, const mpz_class& count, double leaves);
-
- private:
   class Generation {
    public:
     [[nodiscard]] const Entry* find(std::string_view key, std::size_t hash) const;
-    void insert(std::string_view key, const mpz_class& count, double leaves);
+    void insert(std::string_view key, std::size_t hash, const Amount& amount);
     [[nodiscard]] std::size_t bytes() const;
 
    private:
@@ -52,9 +60,18 @@ class CountCache {
     std::size_t entry_bytes_ = 0;
   };
 
-  std::size_t most_bytes_;
-  std::unique_ptr<Generation> young_ = std::make_unique<Generation>();
-  std::unique_ptr<Generation> old_;
+  // The keys of some hashes, so that threads seldom wait for each other.
+  struct alignas(64) Part {
+    tbb::spin_mutex mutex;
+    std::unique_ptr<Generation> young = std::make_unique<Generation>();
+    std::unique_ptr<Generation> old;
+  };
+
+  Part& part_for(std::size_t hash) { return parts_[(hash >> 32U) & (parts_.size() - 1)]; }
+
+  bool is_shared_;
+  std::vector<Part> parts_;
+  std::size_t most_bytes_;  // Of a part.
 };
 
 }  // namespace btlang

@@ -5,17 +5,16 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <utility>
 
-#include "runtime/search/count/cached_count.hpp"
+#include "runtime/search/count/cached_team.hpp"
 #include "runtime/search/packed/plain_search.hpp"
 
 namespace btlang {
 namespace {
 
-constexpr std::size_t kMostCacheBytes = std::size_t{1} << 30U;
+constexpr Work kWorkBeforeThreads = 2 * kMillisecondOfWork;
 constexpr Work kShortestTurn = 50'000;
-constexpr Work kLongestCachedTurn = kMillisecondOfWork;
+constexpr Work kLongestCachedTurn = 4 * kMillisecondOfWork;
 constexpr Work kPreparationPerVariable = 800;
 constexpr Work kPreparationPerConstraint = 400;
 
@@ -32,13 +31,12 @@ constexpr double kMoreLeavesInFixedOrder = 8;
 class Counter::Implementation {
  public:
   Implementation(const Problem& problem, const PlainTuning& tuning)
-      : problem_(&problem), tuning_(tuning), plain_(problem, tuning, true) {}
+      : problem_(&problem), tuning_(tuning), plain_(problem, tuning, true), cached_(problem) {}
 
   void begin(const Request& request, std::span<const Clue> clues) {
-    cached_.reset();
     plain_.begin(request, clues);
+    cached_.begin(plain_.job(), plain_.cubes());
     cached_work_ = 0;
-    preparing_ = false;
     cached_leads_ = false;
     finished_ = false;
     plain_until_ = tuning_.hasty ? 0 : head_start();
@@ -54,7 +52,6 @@ class Counter::Implementation {
       if (plain_.work() < plain_until_ && tuning_.cache != PlainTuning::Cache::Always) {
         finished_ = plain_.resume(plain_.work() + std::min(budget, plain_until_ - plain_.work())) ==
                     Outcome::Exhausted;
-
       } else if (cached_work_ < cached_until_) {
         run_cached(std::min({budget, cached_until_ - cached_work_, kLongestCachedTurn}));
       } else {
@@ -64,21 +61,18 @@ class Counter::Implementation {
     return finished_ ? Outcome::Exhausted : Outcome::Paused;
   }
 
-  [[nodiscard]] mpz_class count() const {
-    const mpz_class plain(plain_.count());
-    return cached_ ? std::max(plain, cached_->count()) : plain;
-  }
+  [[nodiscard]] mpz_class count() const { return std::max(mpz_class(plain_.count()), cached_.count()); }
 
   [[nodiscard]] Work work() const { return plain_.work() + cached_work_; }
 
   [[nodiscard]] Statistics statistics() const {
-    const Statistics cached = cached_ ? cached_->statistics() : Statistics{};
+    const Statistics cached = cached_.statistics();
     return {plain_.statistics().nodes + cached.nodes, plain_.statistics().failures + cached.failures};
   }
 
   [[nodiscard]] std::optional<double> share_done() const {
     if (finished_) return 1;
-    return cached_leads_ ? cached_->share_done() : plain_.share_done();
+    return cached_leads_ && cached_.first() != nullptr ? cached_.first()->share_done() : plain_.share_done();
   }
 
  private:
@@ -94,10 +88,10 @@ class Counter::Implementation {
   [[nodiscard]] double advantage() const {
     const auto solutions = static_cast<double>(plain_.count()) + kFewSolutions;
     const auto leaves = solutions + static_cast<double>(plain_.statistics().failures);
-    const mpz_class count = cached_->count();
+    const mpz_class count = cached_.count();
     const double counted =
         count > std::numeric_limits<double>::max() ? std::numeric_limits<double>::max() : count.get_d();
-    return std::max(counted / solutions, cached_->leaves() / leaves / kMoreLeavesInFixedOrder) *
+    return std::max(counted / solutions, cached_.first()->leaves() / leaves / kMoreLeavesInFixedOrder) *
            static_cast<double>(plain_.work() + 1) / static_cast<double>(cached_work_);
   }
 
@@ -106,13 +100,14 @@ class Counter::Implementation {
   [[nodiscard]] double promise() const {
     const double expected =
         static_cast<double>(plain_.work()) / std::max(plain_.share_done().value_or(0), kLeastShare);
-    return expected / (cached_->subproblems() * kWorkPerSubproblem);
+    return expected / (cached_.first()->subproblems() * kWorkPerSubproblem);
   }
 
   void plan_turns() {
     // A cache that pays does so more and more, so at first it gets more than it has earned.
     double ratio = static_cast<double>(head_start()) / static_cast<double>(plain_.work() + 1);
-    if (cached_) ratio = std::max({ratio, std::pow(advantage() / 2, 3), std::min(promise(), 1.0)});
+    if (cached_.first() != nullptr)
+      ratio = std::max({ratio, std::pow(advantage() / 2, 3), std::min(promise(), 1.0)});
     ratio = std::clamp(ratio, kLeastRatio, kMostRatio);
     cached_leads_ = ratio > 1;
     const auto turns = kShortestTurn + static_cast<double>(work()) / 4;
@@ -121,36 +116,19 @@ class Counter::Implementation {
   }
 
   void run_cached(Work budget) {
-    if (!store_) store_.emplace(*problem_, true);
-    const Work before = store_->work();
-    if (cached_) {
-      finished_ = cached_->run(before + budget);
-    } else {
-      prepare(before + budget);
-    }
-    cached_work_ += store_->work() - before + 1;
-  }
-
-  void prepare(Work until) {
-    const Job& job = plain_.job();
-    const bool consistent =
-        std::exchange(preparing_, true) || (store_->restart(job.clues) && job.apply_limits(*store_));
-    const PackedStore::State state = consistent ? store_->propagate(until) : PackedStore::State::Failed;
-    finished_ = state == PackedStore::State::Failed;
-    if (state != PackedStore::State::Stable) return;
-    cached_.emplace(*store_, plain_.cubes(), std::min(kMostCacheBytes, job.request->memory_limit / 2));
+    cached_work_ +=
+        cached_.run(budget, tuning_.hasty || (cached_leads_ && cached_work_ > kWorkBeforeThreads));
+    finished_ = cached_.is_finished();
   }
 
   const Problem* problem_;
   PlainTuning tuning_;
   PlainSearch plain_;
-  std::optional<PackedStore> store_;
-  std::optional<CachedCount> cached_;
+  CachedTeam cached_;
 
   Work cached_work_ = 0;
   Work plain_until_ = 0;
   Work cached_until_ = 0;
-  bool preparing_ = false;
   bool cached_leads_ = false;
   bool finished_ = false;
 };

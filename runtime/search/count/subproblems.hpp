@@ -61,8 +61,8 @@ class Subproblems {
 
   Key key_;
   std::vector<std::uint32_t> narrowed_;
-  std::vector<Mask>
-      lacked_by_;  // For each value of the palette, a bit for each open variable that is narrowed.
+  // For each value of the palette, a bit for each open variable that is narrowed.
+  std::vector<Mask> lacked_by_;
   std::vector<Mask> sorted_lacks_;
   bool by_lacks_ = false;
 };

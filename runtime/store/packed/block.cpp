@@ -33,10 +33,12 @@ void Block::undo_to(std::uint32_t depth) {
 
 void Block::copy_from(const Block& other, std::uint32_t depth) {
   if (!trailing_) {
-    std::copy_n(&other.copies_[depth * size()], size(), words_.data());
+    std::copy_n(depth == other.depth_ ? other.words_.data() : &other.copies_[depth * size()], size(),
+                words_.data());
     return;
   }
   for (std::size_t word = 0; word < size(); ++word) edit(word) = other[word];
+  if (depth == other.depth_) return;
   for (std::size_t at = other.trail_.size(); at-- > other.marks_[depth];) {
     std::ranges::copy(other.trail_[at].words, edit_cell(other.trail_[at].cell));
   }

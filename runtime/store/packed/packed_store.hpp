@@ -36,7 +36,7 @@ class PackedStore : public Domains {
   }
   [[nodiscard]] std::uint32_t depth() const { return block_.depth(); }
 
-  // Restarts in the state to which `other.pop_to(depth)` would return.
+  // Restarts in the Stable state to which `other.pop_to(depth)` would return.
   void restart_from(const PackedStore& other, std::uint32_t depth);
 
   // Counts from construction.
