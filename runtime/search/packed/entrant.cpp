@@ -10,6 +10,7 @@ namespace {
 constexpr Work kWorkBetweenStopChecks = kMillisecondOfWork;
 // A forecast counts as much as having seen this share of the tree.
 constexpr double kShareOfForecast = 0.05;
+constexpr double kOverrunForgiven = 4;
 
 }  // namespace
 
@@ -40,10 +41,12 @@ double Entrant::share_left() const {
 
 double Entrant::work_left() const {
   const double left = share_left();
-  const double forecast_share = has_forecast() ? kShareOfForecast : 0;
-  const double seen = 1 - left + forecast_share;
-  if (seen <= 0) return std::numeric_limits<double>::infinity();
-  return left * (static_cast<double>(spent_) + forecast_share * walk_->expected_work().value_or(0)) / seen;
+  const auto spent = static_cast<double>(spent_);
+  const std::optional<double> forecast = walk_->expected_work();
+  if (!forecast) return left < 1 ? spent * left / (1 - left) : std::numeric_limits<double>::infinity();
+  // A sample can miss a whole region of the tree. The further past its forecast, the less a walk is believed.
+  const double overrun = spent / (*forecast + kMillisecondOfWork) - kOverrunForgiven;
+  return std::max(left * (spent + kShareOfForecast * *forecast) / (1 - left + kShareOfForecast), spent * overrun);
 }
 
 }  // namespace btlang
