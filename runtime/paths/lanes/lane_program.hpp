@@ -37,9 +37,9 @@ enum class LaneCode : std::uint8_t {
   Match,      // mask out = (a & m) == k
   Within,     // mask out = a - b - k <= m, unsigned
   All,        // mask out = all of the c masks listed from b
+  Lookup,     // out = entry a of table c, or the nearest
 
   // These go lane by lane, through the active lanes only. A key out of range counts as the nearest.
-  Lookup,    // out = entry a of table c
   Read,      // out = the state's variable at key a of the c listed from b
   Pick,      // out = the register at key a of the c listed from b
   Store,     // Sets variable k + a of the new state to b, in the lanes of mask c.
