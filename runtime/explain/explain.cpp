@@ -34,10 +34,11 @@ class ConflictSearch {
   bool run() {
     Suspects::Set all = smallest_;
     suspects_->sort_by_nearness(all, suspects_->simplest());
-    const Prefix first = shortest_impossible_prefix({}, all, false);
+    const std::span<const std::uint32_t> stretch = impossible_stretch(all);
+    const Prefix first = shortest_impossible_prefix({}, stretch, false);
     if (first.size == 0) return true;
     // That prefix only shows where the trouble is. The best account of it may use later suspects.
-    suspects_->sort_by_nearness(all, std::array{all[first.size - 1]});
+    suspects_->sort_by_nearness(all, std::array{stretch[first.size - 1]});
     // A member is kept if a hard problem leaves it in doubt, and the doubts are settled at the end.
     for (bool is_minimal = shrink(std::move(all)); !is_minimal; is_minimal = shrink(smallest_)) {
       if (effort_ == Effort::Quick) return false;
@@ -61,6 +62,25 @@ class ConflictSearch {
     if (answer.out_of_memory) throw Stopped{};
     throw_if_raised(request_.stop);
     return answer.status;
+  }
+
+  // In an order by nearness, a small conflict lies close together. Halving down to it takes a few times the
+  // work of solving the whole, where bisecting for its prefix would take that at each step.
+  std::span<const std::uint32_t> impossible_stretch(std::span<const std::uint32_t> all) {
+    const auto is_impossible = [&](std::span<const std::uint32_t> part) {
+      return solve({}, part) == Status::Unsatisfiable;
+    };
+    std::size_t size = Suspects::kMany;
+    while (size < all.size() && !is_impossible(all.first(size))) size *= 2;
+    std::span<const std::uint32_t> stretch = all.first(std::min(size, all.size()));
+    while (stretch.size() > Suspects::kMany) {
+      const std::size_t half = stretch.size() / 2;
+      const std::array halves{stretch.last(half), stretch.subspan(half / 2, half), stretch.first(half)};
+      const auto found = std::ranges::find_if(halves, is_impossible);
+      if (found == halves.end()) break;
+      stretch = *found;
+    }
+    return stretch;
   }
 
   // All the candidates, with those needed, are known to be impossible.

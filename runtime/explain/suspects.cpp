@@ -104,9 +104,18 @@ void Suspects::sort_by_nearness(Set& members, std::span<const std::uint32_t> foc
     }
   };
   for (const std::uint32_t suspect : focus) reach(suspect, 0);
-  for (std::size_t next = 0; next < queue.size();) {
-    const Vertex& variable = variables[queue[next++]];
-    for (const std::uint32_t user : variable.users) reach(user, variable.distance + 1);
+  std::size_t next = 0;
+  const auto spread = [&] {
+    while (next < queue.size()) {
+      const Vertex& variable = variables[queue[next++]];
+      for (const std::uint32_t user : variable.users) reach(user, variable.distance + 1);
+    }
+  };
+  spread();
+  // Among many, those out of reach must stay beside their own neighbours too.
+  for (const std::uint32_t member : std::span(members).first(members.size() > kMany ? members.size() : 0)) {
+    reach(member, static_cast<std::uint32_t>(queue.size() + 1));
+    spread();
   }
   std::vector<std::uint32_t> farthest(size());
   for (const std::uint32_t member : members) {

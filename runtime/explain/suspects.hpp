@@ -9,6 +9,8 @@ class Suspects {
  public:
   using Set = std::vector<std::uint32_t>;
 
+  static constexpr std::size_t kMany = 1024;
+
   struct Suspect {
     std::vector<Term> conditions;
     OriginId origin;

@@ -113,6 +113,22 @@ TEST(Explain, QuicklyFindsClashingCluesInAHugeModel) {
   EXPECT_EQ(conflict.constraints.size(), 1);
 }
 
+TEST(Explain, FindsAShortConflictAnywhereInALongModel) {
+  for (const std::size_t place : {700, 2047, 3000, 4990}) {
+    Model model;
+    TermBuilder make(model.terms);
+    for (Term last = model.add_variable({0, 1}); model.variables.size() < 5000;) {
+      const Term next = model.add_variable({0, 1});
+      require(model, make.not_equal(std::exchange(last, next), next));
+      if (model.variables.size() == place)
+        require(model, make.not_equal(model.variables[place - 5].term, next));
+    }
+    const Conflict conflict = explain(model, {}, {}, Effort::Quick);
+    EXPECT_TRUE(conflict.minimal);
+    EXPECT_EQ(conflict.constraints.size(), 5);
+  }
+}
+
 TEST(Explain, WhenStoppedGivesASetThatIsStillImpossible) {
   const Model model = rising_chain(5);
   StopFlag stop;

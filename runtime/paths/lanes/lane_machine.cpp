@@ -37,7 +37,8 @@ HWY_INLINE void compress(Word chosen, std::size_t count, Word* to, Lanes lanes_a
   for (std::size_t lane = 0; lane < count; lane += kWidth, chosen >>= kWidth) {
     const Word bits = chosen & first_lanes(kWidth);
 #if HWY_TARGET == HWY_AVX3_DL
-    hn::StoreU(Vector{_mm512_maskz_compress_epi64(static_cast<__mmask8>(bits), lanes_at(lane).raw)}, kTag, to);
+    hn::StoreU(Vector{_mm512_maskz_compress_epi64(static_cast<__mmask8>(bits), lanes_at(lane).raw)}, kTag,
+               to);
 #else
     const Vector order = (all(kChosenLanes[bits]) >> hn::ShiftLeft<2>(hn::Iota(kTag, 0))) & all(kWidth - 1);
     hn::StoreU(hn::TableLookupLanes(lanes_at(lane), hn::IndicesFromVec(kTag, order)), kTag, to);
@@ -224,7 +225,9 @@ class Pass {
   HWY_INLINE void look_up(const LaneInstruction& step) const {
     const ConstantTable& table = *program_->tables[step.c];
     const auto last = as_signed(all(table.size() - 1));
-    fill(step, [&](Vector key, Vector, std::size_t) { return hn::Min(hn::Max(as_signed(key), hn::Zero(kSignedTag)), last); });
+    fill(step, [&](Vector key, Vector, std::size_t) {
+      return hn::Min(hn::Max(as_signed(key), hn::Zero(kSignedTag)), last);
+    });
     const auto from = [lanes = column(step.out), count = count_](auto entries) {
 #pragma GCC unroll 8
       for (Word& lane : std::span(lanes, count)) lane = static_cast<Word>(entries[lane]);

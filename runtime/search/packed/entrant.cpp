@@ -46,7 +46,8 @@ double Entrant::work_left() const {
   if (!forecast) return left < 1 ? spent * left / (1 - left) : std::numeric_limits<double>::infinity();
   // A sample can miss a whole region of the tree. The further past its forecast, the less a walk is believed.
   const double overrun = spent / (*forecast + kMillisecondOfWork) - kOverrunForgiven;
-  return std::max(left * (spent + kShareOfForecast * *forecast) / (1 - left + kShareOfForecast), spent * overrun);
+  return std::max(left * (spent + kShareOfForecast * *forecast) / (1 - left + kShareOfForecast),
+                  spent * overrun);
 }
 
 }  // namespace btlang

@@ -195,14 +195,15 @@ std::optional<Segments> lay_out(const Problem& problem, std::size_t cell_count,
   return layout;
 }
 
-// Where compiling added more variables than the Model has, the store would do most of the work anyway. It is never paused, so no variable may be wide enough for its bounds to creep for long.
+// Where compiling added more variables than the Model has, the store would do most of the work anyway. It is
+// never paused, so no variable may be wide enough for its bounds to creep for long.
 std::optional<Segments> crossing_permutations(const Problem& problem) {
   const std::size_t cell_count = problem.model->variables.size();
   const auto is_short = [](const ProblemVariable& variable) {
     return Wide{variable.domain.max()} - variable.domain.min() < kWidestBeside;
   };
-  if (cell_count == 0 || cell_count >= Segments::kMostLanes ||
-      problem.variables.size() > 2 * cell_count || !std::ranges::all_of(problem.variables, is_short))
+  if (cell_count == 0 || cell_count >= Segments::kMostLanes || problem.variables.size() > 2 * cell_count ||
+      !std::ranges::all_of(problem.variables, is_short))
     return std::nullopt;
   std::vector<Cells> groups;
   std::vector<const AllDifferent*> taken;
