@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <utility>
 #include <vector>
 
@@ -60,10 +61,9 @@ bool circuit(Values next, bool may_skip) {
 
 bool regular(Values word, const ConstantTable& transitions, Int state, Values accepting) {
   for (const Int value : word) {
-    std::size_t row = 0;
-    while (row < transitions.size() && (transitions[row] != state || transitions[row + 1] != value)) row += 3;
-    if (row == transitions.size()) return false;
-    state = transitions[row + 2];
+    const std::optional<std::size_t> row = transitions.find_row(3, std::array{state, value});
+    if (!row) return false;
+    state = transitions[*row + 2];
   }
   return std::ranges::find(accepting, state) != accepting.end();
 }

@@ -16,15 +16,6 @@ bool is_member(Int value, std::span<const Int> ends) {
   return after != ends.end() && (*after == value || (after - ends.begin()) % 2 == 1);
 }
 
-bool is_row(std::span<const Int> values, const ConstantTable& rows) {
-  for (std::size_t row = 0; row < rows.size(); row += values.size()) {
-    std::size_t column = 0;
-    while (column < values.size() && rows[row + column] == values[column]) ++column;
-    if (column == values.size()) return true;
-  }
-  return false;
-}
-
 std::size_t nearest_key(Int index, std::size_t size) {
   return static_cast<std::size_t>(std::clamp<Int>(index, 0, static_cast<Int>(size) - 1));
 }
@@ -54,7 +45,7 @@ Int meaning(const Terms& terms, Op op, std::span<const Int> operands, std::span<
     case Op::Choice: return operands[0] != 0 ? operands[1] : operands[2];
     case Op::Element: return operands[1 + nearest_key(operands[0], operands.size() - 1)];
     case Op::Lookup: return terms.table(numbers)[nearest_key(operands[0], terms.table(numbers).size())];
-    case Op::Table: return Int{is_row(operands, terms.table(numbers))};
+    case Op::Table: return Int{terms.table(numbers).find_row(operands.size(), operands).has_value()};
     default: return Int{global_holds(terms, op, operands, numbers)};
   }
 }

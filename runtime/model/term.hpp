@@ -39,7 +39,7 @@ enum class Op : std::uint8_t {
   Choice,     // condition, then, otherwise
   Element,    // index, items: an index out of range counts as the nearest one in range.
   Lookup,     // index ; table: as Element, over constants.
-  Table,      // terms ; table of rows, one after the other
+  Table,      // terms ; table of rows, one after the other, in rising order
 
   // Global constraints. They propagate where they must hold outright. Elsewhere they are only checked once
   // their operands are fixed, so a reader should put their definition there.
@@ -47,7 +47,7 @@ enum class Op : std::uint8_t {
   Inverse,       // f, then g, equally long
   Circuit,       // next: one cycle through all nodes, of which there may be one or none.
   Subcircuit,    // next: one cycle through the nodes that do not point to themselves, if any.
-  Regular,       // terms ; table of (state, value, next state) rows, start, accepting states
+  Regular,       // terms ; table of rising (state, value, next state) rows, start, accepting states
   NoOverlap,     // starts, then lengths. A length of 0 occupies nothing; a negative one fails.
   Cumulative,    // starts, lengths, demands, capacity. Anything negative but a start fails.
   Connected,     // a condition for each node ; the two ends of each edge. At most one piece.

@@ -176,14 +176,22 @@ Term TermBuilder::lookup(Term index, TableId items) {
   return fold_or_intern(Op::Lookup, std::array{index}, std::array<Int, 1>{items.id}, bounds);
 }
 
+TableId TermBuilder::in_order(TableId rows, std::size_t width, std::size_t key_width) {
+  std::optional<ConstantTable> sorted = terms_->table(rows).sorted(width, key_width);
+  return sorted ? constants(std::move(*sorted)) : rows;
+}
+
 Term TermBuilder::table(std::span<const Term> items, TableId rows) {
-  if (terms_->table(rows).size() == 0) return truth(false);
-  return fold_or_intern(Op::Table, items, std::array<Int, 1>{rows.id}, kTruth);
+  if (terms_->table(rows).size() == 0 || items.empty()) return truth(terms_->table(rows).size() != 0);
+  return fold_or_intern(Op::Table, items, std::array<Int, 1>{in_order(rows, items.size(), items.size()).id}, kTruth);
 }
 
 Term TermBuilder::global(Op op, std::span<const Term> operands, std::span<const Int> numbers) {
   if (op == Op::AllDifferent && operands.size() < 2) return truth(true);
-  return fold_or_intern(op, operands, numbers, kTruth);
+  if (op != Op::Regular) return fold_or_intern(op, operands, numbers, kTruth);
+  std::vector<Int> restated(numbers.begin(), numbers.end());
+  restated[0] = in_order({static_cast<std::uint32_t>(numbers[0])}, 3, 2).id;
+  return fold_or_intern(op, operands, restated, kTruth);
 }
 
 Term TermBuilder::with_operands(Term original, std::span<const Term> operands) {

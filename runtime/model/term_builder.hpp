@@ -59,7 +59,7 @@ class TermBuilder {
   Term table(std::span<const Term> items, TableId rows);
   TableId constants(ConstantTable table) { return terms_->intern(std::move(table)); }
 
-  // A global constraint, laid out as term.hpp says.
+  // A global constraint, laid out as term.hpp says. This and `table` put the rows in order.
   Term global(Op op, std::span<const Term> operands, std::span<const Int> numbers = {});
 
   // The operation of `original`, a term that has operands, on other operands.
@@ -78,7 +78,8 @@ class TermBuilder {
   Term junction(Op op, std::span<const Term> conditions);
   Term extreme(Op op, std::span<const Term> items);
   Term arithmetic(Op op, std::span<const Term> operands);
-  Term fold_or_intern(Op op, std::span<const Term> operands, std::span<const Int> numbers, Interval bounds);
+  TableId in_order(TableId rows, std::size_t width, std::size_t key_width);
+Term fold_or_intern(Op op, std::span<const Term> operands, std::span<const Int> numbers, Interval bounds);
 
   Terms* terms_;
   std::vector<Addend> addends_;  // The linear form being built.
