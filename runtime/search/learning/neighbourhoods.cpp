@@ -46,19 +46,23 @@ Neighbourhoods::Neighbourhoods(Learner& learner, const Structure& structure, con
   if (has_values && circuits_.empty()) ways_.push_back({Kind::SameValues});
   if (has_times) ways_.push_back({Kind::TimeWindow});
   if (!circuits_.empty()) ways_.push_back({Kind::NearbyStops});
+  ways_.push_back({Kind::Relaxed});
 }
 
 double Neighbourhoods::weight() const {
   constexpr std::size_t kFewestVariables = 8;
-  if (standing_->best.empty() || variables_.size() < kFewestVariables) return 0;
+  if (variables_.size() < kFewestVariables) return 0;
+  if (standing_->best.empty()) return relaxed_->signpost() != nullptr ? zeal_ : 0;
   return zeal_ *
          (is_recent(last_success_, learner_->store().work()) ? kWeightWhileGaining : kWeightOtherwise);
 }
 
 // Mostly the way that has lately gained most for its work.
 Neighbourhoods::Way& Neighbourhoods::choose_way() {
-  if (random_.one_in(3)) return ways_[random_.below(ways_.size())];
-  return *std::ranges::max_element(ways_, {}, [](const Way& way) { return way.gains / way.work; });
+  if (standing_->best.empty()) return ways_.back();
+  const std::span open = std::span(ways_).first(ways_.size() - (relaxed_->signpost() != nullptr ? 0 : 1));
+  if (random_.one_in(3)) return open[random_.below(open.size())];
+  return *std::ranges::max_element(open, {}, [](const Way& way) { return way.gains / way.work; });
 }
 
 Allowance Neighbourhoods::start() {
@@ -76,12 +80,17 @@ Allowance Neighbourhoods::start() {
     case Kind::SameValues: release_same_values(); break;
     case Kind::TimeWindow: release_time_window(); break;
     case Kind::NearbyStops: release_nearby_stops(); break;
+ case Kind::Relaxed: release_disputed(relaxed_->signpost()->root_values()); break;
   }
   release_scattered();
-  keep_the_rest(way_->kind);
+  way_->kind == Kind::Relaxed ? keep_relaxed_values(relaxed_->signpost()->root_values()) : keep_the_rest(way_->kind);
   learner_->store().spend(10 * variables_.size() + 2 * structure_->orders.size());
   learner_->guide().use(Guide::Tactic::Activity);
-  if (random_.one_in(3)) learner_->consult(relaxed_->proven());
+  if (way_->kind == Kind::Relaxed) {
+ learner_->consult(relaxed_->signpost());
+ } else if (random_.one_in(3)) {
+ learner_->consult(relaxed_->proven());
+}
   learner_->enclose(kept_);
   return {kConflictsInEach, patience(started_)};
 }
@@ -202,6 +211,29 @@ void Neighbourhoods::release_nearby_stops() {
   for (auto stop = stops.begin(); stop != stops.end() && wants_more(); ++stop) {
     std::size_t on = previous[*stop];
     for (std::size_t step = 0; step <= stretch; ++step, on = successor(on)) release(next[on].var.index());
+  }
+}
+
+// What the relaxation leaves open, and about as many of those that it sets otherwise than the best solution.
+void Neighbourhoods::release_disputed(std::span<const std::optional<Int>> values) {
+  const std::size_t first = random_.below(variables_.size());
+  for (const std::uint32_t variable : variables_) {
+    if (!values[variable]) release(variable);
+  }
+  wanted_ = std::min(wanted_ + released_, variables_.size());
+  for (std::size_t at = first; at < first + variables_.size() && wants_more() && !standing_->best.empty(); ++at) {
+    const std::uint32_t variable = variables_[at % variables_.size()];
+    if (values[variable] != standing_->best[variable]) release(variable);
+  }
+}
+
+void Neighbourhoods::keep_relaxed_values(std::span<const std::optional<Int>> values) {
+  const TrailStore& store = learner_->store();
+  kept_.clear();
+  for (const std::uint32_t variable : variables_) {
+    const std::optional<Int> value = values[variable];
+    if (free_[variable] || !value || structure_->is_time[variable] || !store.range(Var::at(variable)).contains(*value) || !store.has(Var::at(variable), *value)) continue;
+    kept_.insert(kept_.end(), {store.at_least(Var::at(variable), *value), store.at_least(-Var::at(variable), -*value)});
   }
 }
 

@@ -19,7 +19,7 @@ class Neighbourhoods : public Strategy {
   bool carry_on() override;
 
  private:
-  enum class Kind : std::uint8_t { Scattered, Adjacent, Linked, SameValues, TimeWindow, NearbyStops };
+  enum class Kind : std::uint8_t { Scattered, Adjacent, Linked, SameValues, TimeWindow, NearbyStops, Relaxed };
 
   struct Way {
     Kind kind;
@@ -40,6 +40,8 @@ class Neighbourhoods : public Strategy {
   [[nodiscard]] bool wants_more() const { return released_ < wanted_; }
   std::uint32_t any_variable() { return variables_[random_.below(variables_.size())]; }
   void keep_the_rest(Kind kind);
+  void keep_relaxed_values(std::span<const std::optional<Int>> values);
+  void release_disputed(std::span<const std::optional<Int>> values);
 
   Learner* learner_;
   const Structure* structure_;

@@ -9,18 +9,19 @@ namespace {
 constexpr double kLeastWeight = 0.02;
 constexpr double kMostWeight = 6;
 constexpr double kMostWeightUntried = 2;
-constexpr double kWeightBeforeSolution = 0.3;
+
 // What is left of its claim when its pace is poor.
 constexpr double kLeastKept = 0.4;
+constexpr double kLeastShareOfSignpost = 0.4;
 constexpr std::uint64_t kRestartUnit = 100;
 
 }  // namespace
 
 double RelaxedSearch::share_of_gap_closed() const {
   if (standing_->objective == nullptr) return 0;
-  const auto base = static_cast<double>(bound_without_);
+  const double base = relaxation_->root_bound() - relaxation_->root_gain();
   const double gap = static_cast<double>(standing_->limit.value_or(kMaxMagnitude)) + 1 - base;
-  return std::clamp((relaxation_->root_bound() - base) / std::max(gap, 1.0), 0.0, 1.0);
+  return std::clamp(relaxation_->root_gain() / std::max(gap, 1.0), 0.0, 1.0);
 }
 
 double RelaxedSearch::lead_over_rivals() const {
@@ -29,6 +30,11 @@ double RelaxedSearch::lead_over_rivals() const {
     if (rival->yield().conflicts > 0) lead = std::min(lead, yield().pace() - rival->yield().pace());
   }
   return std::exp2(lead);
+}
+
+Relaxation* RelaxedSearch::signpost() const {
+  if (!relaxation_ || relaxation_->root_values().empty()) return nullptr;
+  return (standing_->limit ? share_of_gap_closed() > kLeastShareOfSignpost : relaxation_->root_gain() >= 1) ? relaxation_.get() : nullptr;
 }
 
 double RelaxedSearch::weight() const {
@@ -41,7 +47,7 @@ double RelaxedSearch::weight() const {
   if (!relaxation_->root_solved()) return std::clamp(promise, benefit_of_doubt, kMostWeightUntried);
   if (standing_->objective == nullptr)
     return std::clamp(lead_over_rivals(), kLeastWeight, yield().conflicts < 50 ? 0.1 : kMostWeightUntried);
-  if (!standing_->limit) return kWeightBeforeSolution;
+  if (!standing_->limit) return 1;
   // A close bound makes up for slow nodes.
   const double closeness = 0.5 / std::max(1 - share_of_gap_closed(), 0.01);
   return std::max(promise * std::clamp(lead_over_rivals() * closeness, kLeastKept, 1.0), kLeastWeight);
@@ -53,7 +59,7 @@ Allowance RelaxedSearch::start() {
   if (!relaxation_) {
     const Objective objective =
         standing_->objective != nullptr ? *standing_->objective : Objective{{store.add_variable(0, 0)}, {}};
-    bound_without_ = store.min(objective.value);
+    
     relaxation_ = std::make_unique<Relaxation>(store, objective);
   }
   if (!relaxation_->usable()) return {};

@@ -26,7 +26,10 @@ class RelaxedSearch : public Strategy {
     return relaxation_ && relaxation_->root_solved() && weight() > 1 ? relaxation_.get() : nullptr;
   }
 
- private:
+   // The relaxation, if its solution at the root is likely to be near the best ones.
+  [[nodiscard]] Relaxation* signpost() const;
+
+private:
   [[nodiscard]] double share_of_gap_closed() const;
   [[nodiscard]] double lead_over_rivals() const;
 
@@ -34,7 +37,7 @@ class RelaxedSearch : public Strategy {
   const Standing* standing_;
   std::vector<const Strategy*> rivals_;
   std::unique_ptr<Relaxation> relaxation_;
-  Int bound_without_ = 0;
+  
   LubySequence lengths_;
 };
 

@@ -98,19 +98,48 @@ Result Relaxation::solve() {
   if (at_root) {
     root_solved_ = root_solved_ || result != Result::Unfinished;
 
-    root_bound_ = std::max(
-        root_bound_, simplex_->objective() / cost_scale_ - static_cast<double>(programme_.objective.bound));
+    const double known = std::max(root_bound_, static_cast<double>(store_->min(value_)));
+    root_bound_ = std::max(root_bound_, simplex_->objective() / cost_scale_ - static_cast<double>(programme_.objective.bound));
+    root_gain_ += std::max(root_bound_ - known, 0.0);
+ if (result == Result::Optimal) keep_root_values();
   }
   store_->spend(spent());
   return result;
 }
 
+void Relaxation::keep_root_values() {
+  root_values_.assign(store_->problem().variables.size(), std::nullopt);
+  for (std::size_t column = 0; column < bounds_.size(); ++column) {
+    const LinearProgramme::Column& about = programme_.columns[column];
+    const Int value = std::llround(simplex_->value(column));
+    if (std::abs(simplex_->value(column) - static_cast<double>(value)) > kWhole) continue;
+    if (!about.lit) {
+      root_values_[about.var.index()] = value;
+      continue;
+    }
+    const Atom& atom = store_->atom(*about.lit);
+    if (store_->problem().variables[atom.var.index()].only_literal) root_values_[atom.var.index()] = atom.value - 1 + value;
+    if (atom.kind == Atom::Kind::Equal && value == 1) root_values_[atom.var.index()] = atom.value;
+  }
+}
+
 bool Relaxation::add_cuts() {
   constexpr std::size_t kRoundsCompared = 3;
-  if (!cutting_ || !has_solution_ || !solved_at_root_) return false;
+  const double gap = static_cast<double>(store_->max(value_)) + 1 - root_bound_;
+  // Gains that were slight beside a wide gap may close a narrow one.
+  if (!cutting_ && gap < gap_when_cut_ / 2) {
+    cutting_ = true;
+    bounds_by_round_.clear();
+  }
+  if (!cutting_) return false;
+  if (!solved_at_root_) {
+    wake();
+    if (!store_->propagate()) return false;
+  }
+  if (!has_solution_) return false;
+  gap_when_cut_ = gap;
   bounds_by_round_.push_back(root_bound_);
   const std::size_t rounds = bounds_by_round_.size();
-  const double gap = static_cast<double>(store_->max(value_)) + 1 - root_bound_;
   const bool stalls = rounds > kRoundsCompared &&
                       root_bound_ - bounds_by_round_[rounds - 1 - kRoundsCompared] < kStallingShare * gap;
   Work work = 0;

@@ -22,6 +22,11 @@ class Relaxation {
   [[nodiscard]] bool usable() const { return simplex_.has_value(); }
   [[nodiscard]] bool root_solved() const { return root_solved_; }
   [[nodiscard]] double root_bound() const { return root_bound_; }
+  // How much of that bound it found itself, and did not read from the store.
+  [[nodiscard]] double root_gain() const { return root_gain_; }
+
+  // For each variable, its value in the last solution at the root, if that was whole. Empty before there is one.
+  [[nodiscard]] std::span<const std::optional<Int>> root_values() const { return root_values_; }
 
   // At the root, after a solve: cuts its solution off. False once that has stopped paying.
   bool add_cuts();
@@ -59,7 +64,8 @@ class Relaxation {
   [[nodiscard]] Interval bounds_of(const LinearProgramme::Column& column) const;
   [[nodiscard]] Fact at_least(std::size_t column, Int value) const;
   Simplex::Result solve();
-  std::optional<Wide> combine_rows(Simplex::Result result, Int& objective_weight);
+  void keep_root_values();
+std::optional<Wide> combine_rows(Simplex::Result result, Int& objective_weight);
   bool enforce(Simplex::Result result);
   void learn_from_branch(Simplex::Result result);
   [[nodiscard]] double expected_gain(std::size_t column, bool up) const;
@@ -74,7 +80,10 @@ class Relaxation {
   double objective_magnitude_ = 0;
   bool root_solved_ = false;
   double root_bound_ = -Simplex::kInfinity;
-  std::vector<double> bounds_by_round_;
+  double root_gain_ = 0;
+std::vector<std::optional<Int>> root_values_;
+std::vector<double> bounds_by_round_;
+  double gap_when_cut_ = 0;
   bool cutting_ = true;
   bool solved_at_root_ = false;
   bool has_solution_ = false;
