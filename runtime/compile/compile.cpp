@@ -5,6 +5,7 @@
 #include "runtime/compile/implied_gaps.hpp"
 #include "runtime/compile/implied_sums.hpp"
 #include "runtime/compile/inputs.hpp"
+#include "runtime/compile/rival_orders.hpp"
 #include "runtime/compile/tabulator.hpp"
 #include "runtime/compile/time_order.hpp"
 #include "runtime/compile/translator.hpp"
@@ -79,7 +80,10 @@ void build(ProblemBuilder& builder, const Model& model, const StopFlag* stop) {
   add_implied_sums(builder);
   narrow_by_implied_gaps(builder);
   share_values_in_elements(builder);
-  if (builder.learning()) link_tied_values(builder);
+  if (builder.learning()) {
+    link_tied_values(builder);
+    relate_orders(builder);
+  }
   add_time_order(problem);
   mark_numbers(problem);
 }

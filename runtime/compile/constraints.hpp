@@ -137,7 +137,7 @@ struct Cumulative {
   View capacity;
 };
 
-// Reasons about sets of tasks that each pair's order, stated elsewhere, does not. No length can be 0.
+// Reasons about sets of tasks that each pair's order, stated elsewhere, does not.
 struct Disjunctive {
   std::vector<Task> tasks;
 };

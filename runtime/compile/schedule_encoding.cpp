@@ -62,13 +62,8 @@ bool ScheduleEncoder::order_clashing_pairs(std::span<const Task> tasks, Int capa
   };
   std::size_t exclusive = 1;
   while (exclusive < tasks.size() && clash(exclusive - 1, exclusive)) ++exclusive;
-  Disjunctive machine;
-  for (const Task& task : tasks.first(exclusive)) {
-    if (builder_->min(task.length) > 0) machine.tasks.push_back(task);
-  }
-  if (machine.tasks.size() > 2 && machine.tasks.size() <= threshold::kTasksInEdgeFinding)
-    builder_->add(std::move(machine));
-
+  if (exclusive > 2 && exclusive <= threshold::kTasksInEdgeFinding)
+    builder_->add(Disjunctive{{tasks.begin(), tasks.begin() + static_cast<Int>(exclusive)}});
   if (ordered_.size() + exclusive * tasks.size() > threshold::kOrderedPairs) return false;
   for (std::size_t first = 0; first < exclusive; ++first) {
     for (std::size_t second = first + 1; second < tasks.size() && clash(first, second); ++second) {

@@ -32,7 +32,8 @@ ConstantTable::ConstantTable(std::vector<std::uint8_t> bytes)
 std::optional<ConstantTable> ConstantTable::sorted(std::size_t width, std::size_t key_width) const {
   const auto precedes = [&](std::size_t first, std::size_t second) {
     std::size_t column = 0;
-    while (column + 1 < key_width && (*this)[first * width + column] == (*this)[second * width + column]) ++column;
+    while (column + 1 < key_width && (*this)[first * width + column] == (*this)[second * width + column])
+      ++column;
     return (*this)[first * width + column] < (*this)[second * width + column];
   };
   std::vector<std::size_t> order(size() / width);
@@ -54,7 +55,8 @@ std::optional<std::size_t> ConstantTable::find_row(std::size_t width, std::span<
     return (*this)[row * width + column] <=> key[column];
   };
   const auto rows = std::views::iota(std::uint32_t{0}, static_cast<std::uint32_t>(size() / width));
-  const auto row = std::ranges::partition_point(rows, [&](std::size_t each) { return std::is_lt(compare(each)); });
+  const auto row =
+      std::ranges::partition_point(rows, [&](std::size_t each) { return std::is_lt(compare(each)); });
   return row != rows.end() && std::is_eq(compare(*row)) ? std::optional(*row * width) : std::nullopt;
 }
 

@@ -183,7 +183,8 @@ TableId TermBuilder::in_order(TableId rows, std::size_t width, std::size_t key_w
 
 Term TermBuilder::table(std::span<const Term> items, TableId rows) {
   if (terms_->table(rows).size() == 0 || items.empty()) return truth(terms_->table(rows).size() != 0);
-  return fold_or_intern(Op::Table, items, std::array<Int, 1>{in_order(rows, items.size(), items.size()).id}, kTruth);
+  return fold_or_intern(Op::Table, items, std::array<Int, 1>{in_order(rows, items.size(), items.size()).id},
+                        kTruth);
 }
 
 Term TermBuilder::global(Op op, std::span<const Term> operands, std::span<const Int> numbers) {

@@ -79,7 +79,7 @@ class TermBuilder {
   Term extreme(Op op, std::span<const Term> items);
   Term arithmetic(Op op, std::span<const Term> operands);
   TableId in_order(TableId rows, std::size_t width, std::size_t key_width);
-Term fold_or_intern(Op op, std::span<const Term> operands, std::span<const Int> numbers, Interval bounds);
+  Term fold_or_intern(Op op, std::span<const Term> operands, std::span<const Int> numbers, Interval bounds);
 
   Terms* terms_;
   std::vector<Addend> addends_;  // The linear form being built.

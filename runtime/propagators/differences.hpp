@@ -33,7 +33,11 @@ class DifferenceGraph {
       return bound <= -store.lower(-edge.to) || store.set(~edge.condition, Later{2 * index + 1});
     }
     last_into_[edge.to.code] = index;
-    if (++pushes_ > kPushesPerVariable * last_into_.size() && !reject_cycle(store, edge.to)) return false;
+    if (closes_short_cycle(edge) && !reject_cycle(store, edge.to, 0)) return false;
+    if (++pushes_ > kPushesPerVariable * last_into_.size()) {
+      pushes_ = 0;
+      if (!reject_cycle(store, edge.to, last_into_.size())) return false;
+    }
     return store.raise(edge.to, bound, Later{2 * index});
   }
 
@@ -52,34 +56,47 @@ class DifferenceGraph {
  private:
   static constexpr std::uint32_t kNone = UINT32_MAX;
   static constexpr std::size_t kPushesPerVariable = 16;
+  static constexpr int kStepsToShortCycle = 3;
 
-  // Bounds creep for ever around a cycle whose gaps add up to more than 0, so look for one now and then.
-  // The edges followed may be out of date, but a cycle is only believed if they all hold now.
+  // The conditions round a cycle make a better reason than any bounds.
+  [[nodiscard]] bool closes_short_cycle(const Difference& edge) const {
+    Var var = edge.from;
+    for (int step = 0; step < kStepsToShortCycle && last_into_[var.code] != kNone; ++step) {
+      var = edges_[last_into_[var.code]].from;
+      if (var == edge.to) return true;
+    }
+    return false;
+  }
+
+  // Bounds creep for ever around a cycle whose gaps add up to more than 0. Going back `lead_in` edges must
+  // reach one, or the end. The edges followed may be out of date, but a cycle is only believed if they all
+  // hold now.
   template <Store S>
-  bool reject_cycle(S& store, Var var) {
-    pushes_ = 0;
+  bool reject_cycle(S& store, Var var, std::size_t lead_in) {
     const auto edge_into = [&](Var to) -> const Difference* {
       const std::uint32_t index = last_into_[to.code];
       return index != kNone && store.is_true(edges_[index].condition) ? &edges_[index] : nullptr;
     };
-    for (std::size_t steps = 0; steps < last_into_.size(); ++steps) {
+    for (std::size_t steps = 0; steps < lead_in; ++steps) {
       if (edge_into(var) == nullptr) return true;
       var = edge_into(var)->from;
     }
     Wide total = 0;
-    std::vector<Lit> conditions;
-    for (Var on = var; conditions.empty() || on != var; on = edge_into(on)->from) {
+    conditions_.clear();
+    for (Var on = var; conditions_.empty() || on != var; on = edge_into(on)->from) {
+      if (edge_into(on) == nullptr) return true;
       total += edge_into(on)->gap;
-      conditions.push_back(edge_into(on)->condition);
+      conditions_.push_back(edge_into(on)->condition);
     }
     return total <= 0 || store.fail([&](auto& why) {
-      for (const Lit condition : conditions) why.holds(condition);
+      for (const Lit condition : conditions_) why.holds(condition);
     });
   }
 
   std::vector<Difference> edges_;
   std::vector<std::uint32_t> last_into_;
   std::size_t pushes_ = 0;
+  std::vector<Lit> conditions_;
 };
 
 // The edges that leave one variable, which stand together in the graph.

@@ -33,18 +33,21 @@ class EdgeFindingPropagator {
       window.length = store.min(window.task->length);
       window.start = backwards_ ? -(window.task->start + window.length) : window.task->start;
       window.earliest = store.min(window.start);
-      window.deadline = store.max(window.start) + window.length;
+      window.deadline = window.length == 0 ? kNever : store.max(window.start) + window.length;
     }
     // The order of the last call is nearly right.
     for (auto next = windows_.begin() + 1; next < windows_.end(); ++next) {
       for (auto at = next; at != windows_.begin() && at->earliest < (at - 1)->earliest; --at)
         std::iter_swap(at, at - 1);
     }
-    return std::ranges::all_of(windows_,
-                               [&](const Window& window) { return fill_until(store, window.deadline); });
+    return std::ranges::all_of(windows_, [&](const Window& window) {
+      return window.length == 0 || fill_until(store, window.deadline);
+    });
   }
 
  private:
+  static constexpr Int kNever = kMaxMagnitude;  // The deadline of a task that may occupy nothing.
+
   struct Window {
     const Task* task;
     View start;
@@ -87,6 +90,8 @@ class EdgeFindingPropagator {
         if (window.earliest + window.total <= fullest_finish) continue;
         fullest = at;
         fullest_finish = window.earliest + window.total;
+      } else if (window.length == 0) {
+        continue;
       } else if (fullest_finish + window.length > deadline) {
         if (!put_last(store, at, fullest, deadline)) return false;
       } else if (window.total > 0 && window.earliest + window.total + window.length > deadline) {

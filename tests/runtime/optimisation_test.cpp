@@ -93,6 +93,31 @@ void schedule(RandomModel& random) {
   random.model().objectives.push_back(random.one_in(2) ? make.max(ends) : weighted_sum(random, ends, 1, 5));
 }
 
+void ranking(RandomModel& random) {
+  TermBuilder& make = random.make();
+  std::vector<Term> places = add_variables(random, 6, 0, random.between(4, 6));
+  std::vector<Term> upsets;
+  for (const Term first : places) {
+    for (const Term second : places)
+      upsets.push_back(
+          make.less(make.affine(1, first, random.one_in(4) ? random.between(-1, 1) : 0), second));
+  }
+  places[0] = make.affine(1, places[0], random.between(-1, 1));
+  random.require(make.global(Op::AllDifferent, std::span(places).first(random.between(3, 5))));
+  random.model().objectives.push_back(weighted_sum(random, upsets, -2, 9));
+}
+
+void optional_tasks(RandomModel& random) {
+  TermBuilder& make = random.make();
+  std::vector<Term> operands = add_variables(random, 5, 0, 7);
+  const std::vector<Term> done = add_variables(random, 5, 0, 1);
+  random.require(make.less_equal(weighted_sum(random, operands, -1, 2), make.constant(8)));
+  for (const Term each : done)
+    operands.push_back(make.affine(random.between(1, 5), each, random.one_in(4) ? 1 : 0));
+  random.require(make.global(Op::NoOverlap, operands));
+  random.model().objectives.push_back(make.plus(weighted_sum(random, done, -9, -4), operands[0]));
+}
+
 class Optimising : public testing::TestWithParam<void (*)(RandomModel&)> {};
 
 TEST_P(Optimising, LearningAgreesWithPlainSearch) {
@@ -117,7 +142,8 @@ TEST_P(Optimising, LearningAgreesWithPlainSearch) {
   EXPECT_GT(solvable, 15U);
 }
 
-INSTANTIATE_TEST_SUITE_P(, Optimising, testing::Values(knapsack, penalties, tour, word, schedule));
+INSTANTIATE_TEST_SUITE_P(, Optimising,
+                         testing::Values(knapsack, penalties, tour, word, schedule, ranking, optional_tasks));
 
 TEST(Differences, BoundsDoNotCreepAroundACycleUnderConditions) {
   RandomModel random(1);

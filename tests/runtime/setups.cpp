@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <array>
+
 namespace btlang {
 namespace {
 
@@ -31,26 +33,36 @@ Tuning restless(Use use) {
 std::vector<Setup> setups_for_variables(std::uint64_t seed) {
   const Request varied{.seed = seed % 2 * seed,
                        .order = seed % 3 == 0 ? SearchOrder::Stated : SearchOrder::Free};
+  const PlainTuning store_alone{.group_walk = false,
+                                .lane_walk = false,
+                                .batch_walk = false,
+                                .store_walk = false,
+                                .hasty = true,
+                                .cache = Cache::Never};
+  PlainTuning trailed = store_alone;
+  trailed.always_trail = true;
   std::vector<Setup> setups{
       {"as users run it", {}, {}},
       {"learning", restless(Use::LearningOnly), varied},
       {"both stores", restless(Use::Both), {.threads = seed % 2 == 0 ? 2U : 1U}},
-      {"copied block", plain_only({.group_walk = false, .lane_walk = false, .cache = Cache::Never}), varied},
-      {"trailed block",
-       plain_only({.group_walk = false, .lane_walk = false, .always_trail = true, .cache = Cache::Never}),
-       varied},
+      {"copied block", plain_only(store_alone), varied},
+      {"trailed block", plain_only(trailed), varied},
       {"cache",
        plain_only({.hasty = seed % 2 == 0, .cache = Cache::Always}),
        {.memory_limit = seed % 4 == 0 ? 0 : SIZE_MAX}},
       {"threads",
        plain_only({.hasty = true, .cache = seed % 2 == 0 ? Cache::Never : Cache::WhereItPays}),
        {.threads = 3}}};
+  // A walk that does not fit the model leaves it to the store.
+  constexpr std::array kWalks{&PlainTuning::group_walk, &PlainTuning::lane_walk, &PlainTuning::batch_walk};
   for (const InstructionSet set : instruction_sets()) {
-    setups.push_back(
-        {fmt::format("instruction set {}", static_cast<int>(set)),
-         plain_only(
-             {.instruction_set = set, .group_walk = seed % 2 == 0, .hasty = true, .cache = Cache::Never}),
-         {}});
+    const std::size_t walk = (seed + static_cast<std::size_t>(set)) % kWalks.size();
+    PlainTuning plain = store_alone;
+    plain.instruction_set = set;
+    plain.*kWalks.at(walk) = true;
+    setups.push_back({fmt::format("walk {}, instruction set {}", walk, static_cast<int>(set)),
+                      plain_only(plain),
+                      {.threads = seed % 8 == 1 ? 3U : 1U}});
   }
   return setups;
 }

@@ -80,17 +80,18 @@ Allowance Neighbourhoods::start() {
     case Kind::SameValues: release_same_values(); break;
     case Kind::TimeWindow: release_time_window(); break;
     case Kind::NearbyStops: release_nearby_stops(); break;
- case Kind::Relaxed: release_disputed(relaxed_->signpost()->root_values()); break;
+    case Kind::Relaxed: release_disputed(relaxed_->signpost()->root_values()); break;
   }
   release_scattered();
-  way_->kind == Kind::Relaxed ? keep_relaxed_values(relaxed_->signpost()->root_values()) : keep_the_rest(way_->kind);
+  way_->kind == Kind::Relaxed ? keep_relaxed_values(relaxed_->signpost()->root_values())
+                              : keep_the_rest(way_->kind);
   learner_->store().spend(10 * variables_.size() + 2 * structure_->orders.size());
   learner_->guide().use(Guide::Tactic::Activity);
   if (way_->kind == Kind::Relaxed) {
- learner_->consult(relaxed_->signpost());
- } else if (random_.one_in(3)) {
- learner_->consult(relaxed_->proven());
-}
+    learner_->consult(relaxed_->signpost());
+  } else if (random_.one_in(3)) {
+    learner_->consult(relaxed_->proven());
+  }
   learner_->enclose(kept_);
   return {kConflictsInEach, patience(started_)};
 }
@@ -221,7 +222,8 @@ void Neighbourhoods::release_disputed(std::span<const std::optional<Int>> values
     if (!values[variable]) release(variable);
   }
   wanted_ = std::min(wanted_ + released_, variables_.size());
-  for (std::size_t at = first; at < first + variables_.size() && wants_more() && !standing_->best.empty(); ++at) {
+  for (std::size_t at = first; at < first + variables_.size() && wants_more() && !standing_->best.empty();
+       ++at) {
     const std::uint32_t variable = variables_[at % variables_.size()];
     if (values[variable] != standing_->best[variable]) release(variable);
   }
@@ -232,8 +234,11 @@ void Neighbourhoods::keep_relaxed_values(std::span<const std::optional<Int>> val
   kept_.clear();
   for (const std::uint32_t variable : variables_) {
     const std::optional<Int> value = values[variable];
-    if (free_[variable] || !value || structure_->is_time[variable] || !store.range(Var::at(variable)).contains(*value) || !store.has(Var::at(variable), *value)) continue;
-    kept_.insert(kept_.end(), {store.at_least(Var::at(variable), *value), store.at_least(-Var::at(variable), -*value)});
+    if (free_[variable] || !value || structure_->is_time[variable] ||
+        !store.range(Var::at(variable)).contains(*value) || !store.has(Var::at(variable), *value))
+      continue;
+    kept_.insert(kept_.end(),
+                 {store.at_least(Var::at(variable), *value), store.at_least(-Var::at(variable), -*value)});
   }
 }
 

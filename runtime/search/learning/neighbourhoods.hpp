@@ -19,7 +19,15 @@ class Neighbourhoods : public Strategy {
   bool carry_on() override;
 
  private:
-  enum class Kind : std::uint8_t { Scattered, Adjacent, Linked, SameValues, TimeWindow, NearbyStops, Relaxed };
+  enum class Kind : std::uint8_t {
+    Scattered,
+    Adjacent,
+    Linked,
+    SameValues,
+    TimeWindow,
+    NearbyStops,
+    Relaxed
+  };
 
   struct Way {
     Kind kind;

@@ -34,7 +34,9 @@ double RelaxedSearch::lead_over_rivals() const {
 
 Relaxation* RelaxedSearch::signpost() const {
   if (!relaxation_ || relaxation_->root_values().empty()) return nullptr;
-  return (standing_->limit ? share_of_gap_closed() > kLeastShareOfSignpost : relaxation_->root_gain() >= 1) ? relaxation_.get() : nullptr;
+  return (standing_->limit ? share_of_gap_closed() > kLeastShareOfSignpost : relaxation_->root_gain() >= 1)
+             ? relaxation_.get()
+             : nullptr;
 }
 
 double RelaxedSearch::weight() const {
@@ -59,7 +61,7 @@ Allowance RelaxedSearch::start() {
   if (!relaxation_) {
     const Objective objective =
         standing_->objective != nullptr ? *standing_->objective : Objective{{store.add_variable(0, 0)}, {}};
-    
+
     relaxation_ = std::make_unique<Relaxation>(store, objective);
   }
   if (!relaxation_->usable()) return {};

@@ -26,10 +26,10 @@ class RelaxedSearch : public Strategy {
     return relaxation_ && relaxation_->root_solved() && weight() > 1 ? relaxation_.get() : nullptr;
   }
 
-   // The relaxation, if its solution at the root is likely to be near the best ones.
+  // The relaxation, if its solution at the root is likely to be near the best ones.
   [[nodiscard]] Relaxation* signpost() const;
 
-private:
+ private:
   [[nodiscard]] double share_of_gap_closed() const;
   [[nodiscard]] double lead_over_rivals() const;
 
@@ -37,7 +37,7 @@ private:
   const Standing* standing_;
   std::vector<const Strategy*> rivals_;
   std::unique_ptr<Relaxation> relaxation_;
-  
+
   LubySequence lengths_;
 };
 

@@ -35,7 +35,7 @@ double PlainShare::work_left(Milestone now) {
 double PlainShare::weigh(Effort plain, double share_done, Effort learning, bool satisfying) {
   const double left = work_left({plain.work, share_done});
   const auto spent = static_cast<double>(plain.work + learning.work);
-  const double for_its_estimate = 3 * trust_ * (spent + 10 * kMillisecondOfWork) / (left + 1);
+  const double for_its_estimate = 2 * trust_ * (spent + 10 * kMillisecondOfWork) / (left + 1);
   const double for_its_speed =
       std::min(failures_per_work(plain) / failures_per_work(learning) / kSpeedWorthEqualShare, 0.35);
   const double for_its_luck =

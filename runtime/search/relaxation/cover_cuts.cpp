@@ -17,7 +17,8 @@ struct Item {
 
 // False if all the items fit. No item of the cover can be spared.
 bool choose_cover(std::vector<Item>& items, Int capacity) {
-  std::ranges::stable_sort(items, {}, [](const Item& item) { return item.missing / static_cast<double>(item.weight); });
+  std::ranges::stable_sort(items, {},
+                           [](const Item& item) { return item.missing / static_cast<double>(item.weight); });
   auto end = items.begin();
   for (; end != items.end() && capacity >= 0; ++end) {
     end->in_cover = true;
@@ -33,15 +34,16 @@ bool choose_cover(std::vector<Item>& items, Int capacity) {
 
 }  // namespace
 
-std::optional<LinearProgramme::Row> cover_cut(const LinearProgramme::Row& row, std::span<const Interval> bounds,
-                                              const Simplex& simplex) {
+std::optional<LinearProgramme::Row> cover_cut(const LinearProgramme::Row& row,
+                                              std::span<const Interval> bounds, const Simplex& simplex) {
   std::vector<Item> items;
   Int capacity = row.bound;
   for (const auto [column, weight] : row.entries) {
     const auto [min, max] = bounds[column];
     capacity -= weight * (weight > 0 ? min : max);
     if (max - min == 1)
-      items.push_back({column, weight > 0, magnitude(weight), std::abs(simplex.value(column) - static_cast<double>(weight > 0 ? max : min))});
+      items.push_back({column, weight > 0, magnitude(weight),
+                       std::abs(simplex.value(column) - static_cast<double>(weight > 0 ? max : min))});
   }
   if (capacity < 0 || !choose_cover(items, capacity)) return std::nullopt;
   std::ranges::stable_sort(items, std::greater<>(), &Item::weight);

@@ -99,9 +99,10 @@ Result Relaxation::solve() {
     root_solved_ = root_solved_ || result != Result::Unfinished;
 
     const double known = std::max(root_bound_, static_cast<double>(store_->min(value_)));
-    root_bound_ = std::max(root_bound_, simplex_->objective() / cost_scale_ - static_cast<double>(programme_.objective.bound));
+    root_bound_ = std::max(
+        root_bound_, simplex_->objective() / cost_scale_ - static_cast<double>(programme_.objective.bound));
     root_gain_ += std::max(root_bound_ - known, 0.0);
- if (result == Result::Optimal) keep_root_values();
+    if (result == Result::Optimal) keep_root_values();
   }
   store_->spend(spent());
   return result;
@@ -118,7 +119,8 @@ void Relaxation::keep_root_values() {
       continue;
     }
     const Atom& atom = store_->atom(*about.lit);
-    if (store_->problem().variables[atom.var.index()].only_literal) root_values_[atom.var.index()] = atom.value - 1 + value;
+    if (store_->problem().variables[atom.var.index()].only_literal)
+      root_values_[atom.var.index()] = atom.value - 1 + value;
     if (atom.kind == Atom::Kind::Equal && value == 1) root_values_[atom.var.index()] = atom.value;
   }
 }

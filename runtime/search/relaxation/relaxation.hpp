@@ -25,7 +25,8 @@ class Relaxation {
   // How much of that bound it found itself, and did not read from the store.
   [[nodiscard]] double root_gain() const { return root_gain_; }
 
-  // For each variable, its value in the last solution at the root, if that was whole. Empty before there is one.
+  // For each variable, its value in the last solution at the root, if that was whole. Empty before there is
+  // one.
   [[nodiscard]] std::span<const std::optional<Int>> root_values() const { return root_values_; }
 
   // At the root, after a solve: cuts its solution off. False once that has stopped paying.
@@ -65,7 +66,7 @@ class Relaxation {
   [[nodiscard]] Fact at_least(std::size_t column, Int value) const;
   Simplex::Result solve();
   void keep_root_values();
-std::optional<Wide> combine_rows(Simplex::Result result, Int& objective_weight);
+  std::optional<Wide> combine_rows(Simplex::Result result, Int& objective_weight);
   bool enforce(Simplex::Result result);
   void learn_from_branch(Simplex::Result result);
   [[nodiscard]] double expected_gain(std::size_t column, bool up) const;
@@ -81,8 +82,8 @@ std::optional<Wide> combine_rows(Simplex::Result result, Int& objective_weight);
   bool root_solved_ = false;
   double root_bound_ = -Simplex::kInfinity;
   double root_gain_ = 0;
-std::vector<std::optional<Int>> root_values_;
-std::vector<double> bounds_by_round_;
+  std::vector<std::optional<Int>> root_values_;
+  std::vector<double> bounds_by_round_;
   double gap_when_cut_ = 0;
   bool cutting_ = true;
   bool solved_at_root_ = false;
