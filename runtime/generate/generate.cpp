@@ -2,12 +2,12 @@
 
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_pipeline.h>
-#include <tbb/task_arena.h>
 
 #include <unordered_set>
 
 #include "runtime/generate/puzzle_maker.hpp"
 #include "runtime/model/hash.hpp"
+#include "runtime/search/parallel/threads.hpp"
 
 namespace btlang {
 namespace {
@@ -71,11 +71,11 @@ Generated generate(const Model& model, std::size_t given, std::uint64_t count, c
     collector.take(made);
     if (collector.outcome()) done.raise();
   };
-  const unsigned threads = std::clamp<unsigned>(request.threads, 1, tbb::this_task_arena::max_concurrency());
-  tbb::task_arena(static_cast<int>(threads)).execute([&] {
+  Threads threads(request.threads);
+  threads.execute([&] {
     using Mode = tbb::filter_mode;
     tbb::parallel_pipeline(
-        kAttemptsInFlightPerThread * threads,
+        kAttemptsInFlightPerThread * threads.count(),
         tbb::make_filter<void, std::uint64_t>(Mode::serial_in_order, next_seed) &
             tbb::make_filter<std::uint64_t, PuzzleMaker::Attempt>(Mode::parallel, attempt) &
             tbb::make_filter<PuzzleMaker::Attempt, void>(Mode::serial_in_order, collect));

@@ -49,7 +49,7 @@ std::vector<Setup> setups_for_variables(std::uint64_t seed) {
       {"trailed block", plain_only(trailed), varied},
       {"cache",
        plain_only({.hasty = seed % 2 == 0, .cache = Cache::Always}),
-       {.memory_limit = seed % 4 == 0 ? 0 : SIZE_MAX}},
+       {.threads = seed % 8 == 2 ? 3U : 1U, .memory_limit = seed % 4 == 0 ? 0 : SIZE_MAX}},
       {"threads",
        plain_only({.hasty = true, .cache = seed % 2 == 0 ? Cache::Never : Cache::WhereItPays}),
        {.threads = 3}}};

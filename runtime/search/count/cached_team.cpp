@@ -1,6 +1,5 @@
 #include "runtime/search/count/cached_team.hpp"
 
-#include <tbb/info.h>
 #include <tbb/task_group.h>
 
 #include <algorithm>
@@ -25,7 +24,7 @@ void CachedTeam::begin(const Job& job, std::span<const Cube> cubes) {
   }
   has_started_ = false;
   cache_.reset();
-  arena_.reset();
+  threads_.reset();
 }
 
 Work CachedTeam::run(Work budget, bool with_threads) {
@@ -36,14 +35,14 @@ Work CachedTeam::run(Work budget, bool with_threads) {
   if (members_.empty()) members_.emplace_back();
   if (!with_threads || threads == 1 || first() == nullptr) return run_member(0, budget);
 
-  if (!arena_) arena_.emplace(std::min(static_cast<int>(threads), tbb::info::default_concurrency()));
-  const auto count = static_cast<std::size_t>(arena_->max_concurrency());
+  if (!threads_) threads_.emplace(threads);
+  const std::size_t count = threads_->count();
   while (members_.size() < count) members_.emplace_back();
   for (std::size_t index = 1; index < count; ++index) {
     if (!members_[index].count) join(index);
   }
   Work work = 0;
-  arena_->execute([&] {
+  threads_->execute([&] {
     tbb::task_group tasks;
     for (std::size_t index = 1; index < count; ++index)
       tasks.run([this, index, budget] { run_member(index, budget); });

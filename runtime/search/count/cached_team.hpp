@@ -1,12 +1,11 @@
 #pragma once
 
-#include <tbb/task_arena.h>
-
 #include <deque>
 #include <optional>
 
 #include "runtime/search/count/cached_count.hpp"
 #include "runtime/search/packed/walk.hpp"
+#include "runtime/search/parallel/threads.hpp"
 
 namespace btlang {
 
@@ -47,7 +46,7 @@ class CachedTeam {
   bool has_started_ = false;
   std::optional<CountCache> cache_;
   std::deque<Member> members_;
-  std::optional<tbb::task_arena> arena_;
+  std::optional<Threads> threads_;
 };
 
 }  // namespace btlang

@@ -1,12 +1,12 @@
 #include "runtime/search/parallel/crew.hpp"
 
-#include <tbb/info.h>
-#include <tbb/task_arena.h>
 #include <tbb/task_group.h>
 
 #include <algorithm>
 #include <atomic>
 #include <mutex>
+
+#include "runtime/search/parallel/threads.hpp"
 
 namespace btlang {
 namespace {
@@ -30,8 +30,8 @@ class Crew::Implementation {
  public:
   Implementation(Walk& first, const Job& job)
       : job_(&job),
-        arena_(std::min(static_cast<int>(job.request->threads), tbb::info::default_concurrency())),
-        members_(std::min(job.request->threads, kMostMembersPerCore * arena_.max_concurrency())) {
+        threads_(job.request->threads),
+        members_(std::min(job.request->threads, kMostMembersPerCore * threads_.count())) {
     members_[0].walk = &first;
   }
 
@@ -78,7 +78,7 @@ class Crew::Implementation {
     budget_ = budget;
     round_over_ = false;
     lock.unlock();
-    arena_.execute([&] {
+    threads_.execute([&] {
       for (Member* member : busy) spawn(*member);
       tasks_.wait();
     });
@@ -134,7 +134,7 @@ class Crew::Implementation {
   }
 
   const Job* job_;
-  tbb::task_arena arena_;
+  Threads threads_;
   tbb::task_group tasks_;
   std::vector<Member> members_;
   std::vector<Int> solution_;

@@ -1,9 +1,8 @@
 #include "runtime/search/portfolio/side_by_side.hpp"
 
-#include <oneapi/tbb/task_arena.h>
-#include <oneapi/tbb/task_group.h>
+#include <tbb/task_group.h>
 
-#include <algorithm>
+#include "runtime/search/parallel/threads.hpp"
 
 namespace btlang {
 
@@ -17,7 +16,7 @@ void run_side_by_side(unsigned lanes, std::atomic<bool>& over,
       throw;
     }
   };
-  tbb::task_arena(std::min(static_cast<int>(lanes), tbb::this_task_arena::max_concurrency())).execute([&] {
+  Threads(lanes).execute([&] {
     tbb::task_group group;
     for (unsigned lane = 1; lane < lanes; ++lane) group.run([&, lane] { guarded(lane); });
     group.run_and_wait([&] { guarded(0); });
