@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Seeded instances. Run alone, it writes the data of unseen.tsv again."""
+"""Seeded instances. Run alone, it writes the data of more.tsv and unseen.tsv again."""
 import json
 import math
 import random
@@ -132,8 +132,52 @@ def bandwidth(rng: random.Random, n: int) -> Data:
     return {"n": n, "edges": sorted(rng.sample(list(combinations(range(n), 2)), 5 * n // 2))}
 
 
+def deliveries(rng: random.Random, n: int) -> Data:
+    stops = [(50.0, 50.0)] * 3 + points(rng, n, 100)
+    need = [0] * 3 + [rng.randint(1, 9) for _ in range(n)]
+    distance = [[round(math.dist(a, b)) for b in stops] for a in stops]
+    return {"n": len(stops), "need": need, "capacity": sum(need) // 3 + 4, "distance": distance}
+
+
+def auction(rng: random.Random, bids: int) -> Data:
+    lots = bids // 4
+    offer = sorted((rng.randint(100, 160) for _ in range(bids)), reverse=True)
+    return {"lots": lots, "bids": bids, "bundle": [rng.sample(range(lots), 3) for _ in offer], "offer": offer}
+
+
+def closest_string(rng: random.Random, words: int, length: int) -> Data:
+    return {"words": words, "length": length, "word": [rng.choices(range(4), k=length) for _ in range(words)]}
+
+
+def exams(rng: random.Random, n: int) -> Data:
+    shared = [(a, b, rng.randint(1, 9)) for a, b in combinations(range(n), 2) if rng.random() < 0.3]
+    return {"n": n, "clashes": len(shared), "shared": shared}
+
+
+def assembly_line(rng: random.Random, n: int, stations: int) -> Data:
+    before = [(a, b) for a, b in combinations(range(n), 2) if b - a <= 8 and rng.random() < 0.2]
+    duration = [rng.randint(10, 99) for _ in range(n)]
+    return {"n": n, "stations": stations, "duration": duration, "arcs": len(before), "before": before}
+
+
+def edge_matching(rng: random.Random, n: int, colours: int) -> Data:
+    """A board with random colours, cut up and shuffled."""
+    def edges() -> list[list[int]]:
+        return [[rng.randint(1, colours) if 0 < line < n else 0 for _ in range(n)] for line in range(n + 1)]
+
+    above, beside = edges(), edges()
+    tiles = [[above[r][c], beside[c + 1][r], above[r + 1][c], beside[c][r]] for r, c in product(range(n), repeat=2)]
+    rng.shuffle(tiles)
+    placings = [[index, *sides[turn:], *sides[:turn]] for index, sides in enumerate(tiles) for turn in range(4)]
+    return {"n": n, "colours": colours, "placings": placings}
+
+
+def no_three_in_line(_: random.Random, n: int) -> Data:
+    return {"n": n}
+
+
 # Each generator's seed, then its sizes. They were picked by the peers' times alone.
-UNSEEN: list[tuple[Callable[..., Data], int, tuple[int, ...]]] = [
+KEPT: list[tuple[Callable[..., Data], int, tuple[int, ...]]] = [
     (market_split, 1, (4, 31)),
     (rectangles, 1, (25,)),
     (hidato, 6, (13,)),
@@ -145,6 +189,13 @@ UNSEEN: list[tuple[Callable[..., Data], int, tuple[int, ...]]] = [
     (kings, 1, (7, 6)),
     (margins, 2, (4, 5)),
     (orderings, 1, (16,)),
+    (deliveries, 10, (10,)),
+    (auction, 1, (240,)),
+    (closest_string, 1, (30, 30)),
+    (exams, 1, (26,)),
+    (assembly_line, 1, (60, 14)),
+    (edge_matching, 1, (7, 7)),
+    (no_three_in_line, 1, (11,)),
 ]
 
 
@@ -159,6 +210,6 @@ def write(path: Path, data: Data) -> None:
 
 
 if __name__ == "__main__":
-    for generate, seed, sizes in UNSEEN:
+    for generate, seed, sizes in KEPT:
         name = f"{generate.__name__}_{'x'.join(map(str, sizes))}.json"
         write(Path(__file__).with_name("data") / name, generate(random.Random(seed), *sizes))
