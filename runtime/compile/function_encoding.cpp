@@ -98,7 +98,9 @@ Target try_as_table(ProblemBuilder& builder, Op op, const std::vector<View>& ope
   const auto has_few = [&](View operand) {
     return builder.width(operand) <= threshold::kValuesInFunctionTable;
   };
-  if (operands.size() != 2 || !std::ranges::all_of(operands, has_few)) return {};
+  if (operands.size() != 2 || !std::ranges::all_of(operands, has_few) ||
+      !builder.afford_spare_rows(builder.size(operands[0]) * builder.size(operands[1])))
+    return {};
   return add_function_table(
       builder, operands[0], operands[1],
       [&](Int left, Int right) {

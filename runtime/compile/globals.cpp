@@ -4,6 +4,7 @@
 #include "runtime/compile/distinct_encoding.hpp"
 #include "runtime/compile/regular_encoding.hpp"
 #include "runtime/compile/table_encoding.hpp"
+#include "runtime/compile/thresholds.hpp"
 #include "runtime/compile/translator.hpp"
 
 namespace btlang {
@@ -17,9 +18,11 @@ std::vector<Edge> edges_of(std::span<const Int> ends) {
   return edges;
 }
 
+// Whether it is "row * width + column", with few values.
 bool codes_a_pair(const Terms& terms, Term term) {
-  if (terms.op(term) != Op::Sum || terms.operands(term).size() != 2) return false;
-  return magnitude(terms.numbers(term)[0]) != magnitude(terms.numbers(term)[1]);
+  return terms.op(term) == Op::Sum && terms.operands(term).size() == 2 &&
+         magnitude(terms.numbers(term)[0]) != magnitude(terms.numbers(term)[1]) &&
+         Wide{terms.bounds(term).max} - terms.bounds(term).min < threshold::kValuesWhenDistinct;
 }
 
 }  // namespace
@@ -62,10 +65,7 @@ bool Translator::try_native(Term term) {
     add_single_loop(term);
     return true;
   }
-  // That pairs differ is written as "row * width + column".
-  for (const Term item : op == Op::AllDifferent ? terms_->operands(term) : std::span<const Term>()) {
-    if (codes_a_pair(*terms_, item)) view_by_pairs(item);
-  }
+  if (op == Op::AllDifferent) link_pairs(terms_->operands(term));
   const std::vector<View> items = views_of(terms_->operands(term));
   switch (op) {
     case Op::AllDifferent:
@@ -87,6 +87,20 @@ bool Translator::try_native(Term term) {
     tasks.push_back({items[at], items[count + at], shared ? items[2 * count + at] : builder.constant(1)});
   }
   return schedules_.try_add(std::move(tasks), shared ? items.back() : builder.constant(1));
+}
+
+// Lets values pass between the items that stand for pairs and their halves, for all of them or none.
+void Translator::link_pairs(std::span<const Term> items) {
+  std::vector<Term> pairs;
+  std::uint64_t rows = 0;
+  for (const Term item : items) {
+    if (!codes_a_pair(*terms_, item)) continue;
+    pairs.push_back(item);
+    const std::vector<View> halves = views_of(terms_->operands(item));
+    rows += builder_->size(halves[0]) * builder_->size(halves[1]);
+  }
+  if (!builder_->afford_spare_rows(rows)) return;
+  for (const Term pair : pairs) view_by_pairs(pair);
 }
 
 void Translator::add_single_loop(Term term) {

@@ -23,6 +23,7 @@ inline constexpr std::uint64_t kHolesInSum = 4;    // A sum avoids them without 
 
 inline constexpr std::uint64_t kCellsInGridTable = 1024;  // A lookup by row and column becomes a table.
 inline constexpr std::uint64_t kRowsTabulated = 4096;
+inline constexpr std::uint64_t kSpareRowsInAll = 100'000;  // Of tables that only strengthen an encoding.
 inline constexpr std::uint64_t kStepsTabulatedInAll = 3'000'000;
 inline constexpr std::uint64_t kCellsInClauses = 400'000;  // A larger table keeps its propagator.
 

@@ -66,6 +66,7 @@ class Translator {
   void state_global(Term term, bool truth, Lit condition);
   bool try_native(Term term);
   void state_table(Term term, bool truth, Lit condition);
+  void link_pairs(std::span<const Term> items);
   void add_single_loop(Term term);
   std::vector<Lit> lits_of(std::span<const Term> terms);
 

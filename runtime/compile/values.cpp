@@ -78,9 +78,9 @@ Target Translator::try_as_grid(Term lookup, Target target) {
   if (builder_->learning() || terms_->op(index) != Op::Sum || keys.size() != 2) return {};
   const std::vector<View> views = views_of(keys);
   const auto is_narrow = [&](View key) { return builder_->width(key) <= threshold::kValuesWhenCompared; };
-  if (!std::ranges::all_of(views, is_narrow) ||
-      builder_->size(views[0]) * builder_->size(views[1]) > threshold::kCellsInGridTable)
-    return {};
+  if (!std::ranges::all_of(views, is_narrow)) return {};
+  const std::uint64_t cells = builder_->size(views[0]) * builder_->size(views[1]);
+  if (cells > threshold::kCellsInGridTable || !builder_->afford_spare_rows(cells)) return {};
   const auto cell = [&](Int row, Int column) {
     const Int key = meaning(*terms_, Op::Sum, std::array{row, column}, terms_->numbers(index));
     return meaning(*terms_, Op::Lookup, std::array{key}, terms_->numbers(lookup));

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "runtime/compile/thresholds.hpp"
 #include "tests/runtime/oracle.hpp"
 
 namespace btlang {
@@ -102,6 +103,26 @@ TEST(Lookups, OneWithTooManyKeysForAtomsTakesLinearWork) {
         Solver(random.model(), {.use = use}).solve({.work_limit = 200 * kMillisecondOfWork}, nobody);
     EXPECT_EQ(answer.status, Status::Solved);
   }
+}
+
+TEST(Tables, ThatOnlyStrengthenAnEncodingStayFew) {
+  RandomModel random(1);
+  TermBuilder& make = random.make();
+  std::vector<Term> pairs;
+  for (int left = 2000; left > 0; --left) {
+    const Term row = random.model().add_variable({0, 15});
+    const Term column = random.model().add_variable({-8, 7});
+    pairs.push_back(make.plus(make.affine(200, row), column));
+    random.require(make.less(make.remainder(row, column), random.model().add_variable({0, 999})));
+  }
+  random.require(make.global(Op::AllDifferent, pairs));
+  const Problem problem = compile(random.model(), Form::Plain);
+  std::size_t rows = 0;
+  for (const Primitive& primitive : problem.primitives) {
+    if (const auto* table = std::get_if<Table>(&primitive)) rows += table->rows.size() / table->items.size();
+  }
+  EXPECT_GT(rows, 0U);
+  EXPECT_LE(rows, threshold::kSpareRowsInAll);
 }
 
 TEST(RandomModels, HaveTheSolutionsThatBruteForceFinds) { expect_no_fault(3000, add_constraints); }

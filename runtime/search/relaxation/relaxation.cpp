@@ -138,7 +138,7 @@ bool Relaxation::add_cuts() {
     wake();
     if (!store_->propagate()) return false;
   }
-  if (!has_solution_) return false;
+  if (!has_solution_ || !solved_at_root_) return false;
   gap_when_cut_ = gap;
   bounds_by_round_.push_back(root_bound_);
   const std::size_t rounds = bounds_by_round_.size();
