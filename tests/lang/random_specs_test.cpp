@@ -260,6 +260,7 @@ void check_many(std::uint64_t count) {
       ++too_large;
     }
   }
+  fmt::print("{} specs compared, and {} refused as too large\n", count - too_large, too_large);
   EXPECT_LE(too_large, (count / 10) + 1);
 }
 

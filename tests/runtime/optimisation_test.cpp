@@ -118,13 +118,11 @@ void optional_tasks(RandomModel& random) {
   random.model().objectives.push_back(make.plus(weighted_sum(random, done, -9, -4), operands[0]));
 }
 
-class Optimising : public testing::TestWithParam<void (*)(RandomModel&)> {};
-
-TEST_P(Optimising, LearningAgreesWithPlainSearch) {
+void expect_learning_to_agree(void (*build)(RandomModel&)) {
   std::uint64_t solvable = 0;
   for (std::uint64_t seed = 1; seed <= seeds_to_try(40); ++seed) {
     RandomModel random(seed);
-    GetParam()(random);
+    build(random);
     const Model& model = random.model();
     LastSolution best;
     const Answer expected = Solver(model, {.use = Tuning::Use::PlainOnly}).solve({}, best);
@@ -142,8 +140,13 @@ TEST_P(Optimising, LearningAgreesWithPlainSearch) {
   EXPECT_GT(solvable, 15U);
 }
 
-INSTANTIATE_TEST_SUITE_P(, Optimising,
-                         testing::Values(knapsack, penalties, tour, word, schedule, ranking, optional_tasks));
+TEST(Optimising, Knapsacks) { expect_learning_to_agree(knapsack); }
+TEST(Optimising, Penalties) { expect_learning_to_agree(penalties); }
+TEST(Optimising, Tours) { expect_learning_to_agree(tour); }
+TEST(Optimising, Words) { expect_learning_to_agree(word); }
+TEST(Optimising, Schedules) { expect_learning_to_agree(schedule); }
+TEST(Optimising, Rankings) { expect_learning_to_agree(ranking); }
+TEST(Optimising, OptionalTasks) { expect_learning_to_agree(optional_tasks); }
 
 TEST(Differences, BoundsDoNotCreepAroundACycleUnderConditions) {
   RandomModel random(1);
