@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
+#include <utility>
 
 #include "runtime/model/disjoint_sets.hpp"
 #include "runtime/model/hash.hpp"
@@ -142,8 +144,8 @@ void Likeness::refine(Colours& colours) {
     nodes = colours;
     nodes.insert(nodes.end(), term_colours_.begin(), term_colours_.end());
     for (const Link& link : links_) nodes[link.from] += mix_hash(nodes[link.to], link.label);
-    for (auto link = links_.rbegin(); link != links_.rend(); ++link)
-      nodes[link->to] += mix_hash(~link->label, nodes[link->from]);
+    for (const Link& link : std::views::reverse(links_))
+      nodes[link.to] += mix_hash(~link.label, nodes[link.from]);
     std::copy_n(nodes.begin(), colours.size(), colours.begin());
     steps_ += links_.size() + 8 * colours.size();
     if (const std::size_t before = std::exchange(distinct, count_distinct(colours)); distinct == before)
