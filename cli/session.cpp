@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "cli/citations.hpp"
 #include "cli/support/resources.hpp"
@@ -30,6 +31,15 @@ void check_standard_input_is_read_once(const Options& options) {
                        std::ranges::count(options.data_files, "-") + std::ranges::count(options.files, "-") +
                        (options.each == "-" ? 1 : 0);
   if (readers > 1) throw Error("standard input can be read only once");
+}
+
+// A reader of JSON would keep only one of two equal keys.
+void check_keys_differ_in_json(const Spec& spec) {
+  for (const VarArray& array : spec.arrays()) {
+    for (std::size_t axis = 0; axis < array.axes.size(); ++axis) {
+      if (!array.axes[axis].keys.as_range()) std::ignore = array.json_keys(axis);
+    }
+  }
 }
 
 }  // namespace
@@ -63,6 +73,7 @@ void Session::build() {
     console_->say(Diagnostic{.message = "this file is empty", .place = Place{source_.name}, .warning = true});
   for (const Diagnostic& warning : spec_->warnings()) console_->say(warning);
   settle_goal();
+  if (options_.format == FormatKind::Json && request_.goal != Goal::Count) check_keys_differ_in_json(*spec_);
 }
 
 void Session::prepare_to_leave_stuck_building() {

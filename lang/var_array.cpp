@@ -1,5 +1,9 @@
 #include "lang/var_array.hpp"
 
+#include <fmt/core.h>
+
+#include "lang/error.hpp"
+#include "lang/value/distinct_values.hpp"
 #include "lang/value/nesting.hpp"
 #include "lang/value/printing.hpp"
 
@@ -22,6 +26,20 @@ std::vector<std::size_t> VarArray::shape() const {
   sizes.reserve(axes.size());
   for (const Axis& axis : axes) sizes.push_back(axis.keys.size());
   return sizes;
+}
+
+Value VarArray::json_keys(std::size_t axis) const {
+  const Value& keys = axes[axis].keys;
+  DistinctValues texts;
+  for (std::size_t at = 0; at < keys.size(); ++at) {
+    const Value text = Value::string(key_text(keys.at(at)));
+    if (const std::size_t earlier = texts.add(text); earlier != at) {
+      throw Error(fmt::format("`{}` has the keys {} and {}, which in JSON are both {}", name,
+                              brief(keys.at(earlier)), brief(keys.at(at)), brief(text)),
+                  "rename one of them");
+    }
+  }
+  return std::move(texts).list();
 }
 
 std::vector<Value> VarArray::keys_of(std::size_t cell) const {

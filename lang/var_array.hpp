@@ -28,6 +28,8 @@ struct VarArray {
   [[nodiscard]] std::vector<std::size_t> shape() const;
   // The key on each axis of a cell, which counts from 0.
   [[nodiscard]] std::vector<Value> keys_of(std::size_t cell) const;
+  // The keys of an axis as JSON has them, all strings. Throws Error if two are then the same.
+  [[nodiscard]] Value json_keys(std::size_t axis) const;
   // Such as `shift["ann", 3]`.
   [[nodiscard]] std::string cell_name(std::size_t cell) const;
   void append_cell_name(std::string& text, std::size_t cell) const;

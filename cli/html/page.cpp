@@ -5,6 +5,7 @@
 #include "cli/html/recording.hpp"
 #include "cli/print/format.hpp"
 #include "lang/data/data.hpp"
+#include "lang/value/printing.hpp"
 
 namespace btlang::cli {
 namespace {

@@ -1,7 +1,5 @@
 #include "cli/print/format.hpp"
 
-#include "lang/value/printing.hpp"
-
 namespace btlang::cli {
 
 bool is_grid(const Value& value) {
@@ -15,14 +13,6 @@ bool is_grid(const Value& value) {
     }
   }
   return true;
-}
-
-std::string key_text(const Value& key) {
-  if (!key.is(Kind::List)) return to_text(key);
-  std::string text;
-  for (std::size_t part = 0; part < key.size(); ++part)
-    text += (part > 0 ? "," : "") + key_text(key.at(part));
-  return text;
 }
 
 }  // namespace btlang::cli

@@ -51,7 +51,4 @@ inline const Format& format_of(FormatKind kind, bool colour) {
 // Whether the value is rows of single values that can stand under one header.
 bool is_grid(const Value& value);
 
-// A key as JSON and CSV show it: a tuple's parts are joined by commas.
-std::string key_text(const Value& key);
-
 }  // namespace btlang::cli

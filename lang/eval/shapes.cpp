@@ -13,13 +13,6 @@
 namespace btlang {
 namespace {
 
-// How JSON, whose keys are all strings, writes a key.
-Value json_key(const Value& key) {
-  std::string text;
-  for_each_leaf(key, [&](const Value& part) { text += to_text(part) + ","; });
-  return Value::string(std::string_view(text).substr(0, text.size() - 1));
-}
-
 // Lays nested lists and maps out as an array's cells.
 class CellReader {
  public:
@@ -73,15 +66,12 @@ class CellReader {
     const Value& keys = array_->axes[level].keys;
     if (const auto position = keys.position_of(key); position || !key.is(Kind::String)) return position;
     json_keys_.resize(array_->axes.size());
-    if (json_keys_[level].is(Kind::None)) {
-      json_keys_[level] =
-          Value::generated(keys.size(), [keys](std::size_t at) { return json_key(keys.at(at)); });
-    }
+    if (json_keys_[level].is(Kind::None)) json_keys_[level] = array_->json_keys(level);
     return json_keys_[level].position_of(key);
   }
 
   std::optional<std::size_t> find_cell(const Value& key) {
-    const std::string text = to_text(json_key(key));
+    const std::string text = key_text(key);
     std::size_t cell = 0;
     std::size_t start = 0;
     for (std::size_t level = 0; level < array_->axes.size(); ++level) {

@@ -125,6 +125,14 @@ std::string to_text(const Value& value) {
   return value.is(Kind::String) ? std::string(value.as_string()) : to_literal(value);
 }
 
+std::string key_text(const Value& key) {
+  if (!key.is(Kind::List)) return to_text(key);
+  std::string text;
+  for (std::size_t part = 0; part < key.size(); ++part)
+    text += (part > 0 ? "," : "") + key_text(key.at(part));
+  return text;
+}
+
 void append_brief(std::string& text, const Value& value, const SymbolNamer& name_symbol) {
   // Every constraint in a loop comes here, often with a cell of a grid.
   if (value.is_integer_pair()) {

@@ -13,6 +13,9 @@ std::string to_literal(const Value& value);
 std::string to_text(const Value& value);
 void append_text(std::string& text, const Value& value);
 
+// A key as JSON and CSV have it: a tuple's parts are joined by commas.
+std::string key_text(const Value& key);
+
 // Appends a short form for messages, with pairs and triples in ( ) and long values cut off.
 // `name_symbol` writes what depends on variables.
 using SymbolNamer = std::function<void(std::string&, const Symbol&)>;

@@ -97,6 +97,13 @@ class Json(CommandTest):
         self.assertEqual((closing["status"], closing["count"]), ("solved", "1"))
         self.assertGreaterEqual(closing["stats"].keys(), {"nodes", "seconds"})
 
+    def test_keys_that_are_written_alike_are_refused(self):
+        for keys, mention in [('[1, "1"]', 'both "1"'), ('[("a,b", "c"), ("a", "b,c")]', 'both "a,b,c"')]:
+            spec = f"var x[{keys}] in 1..2\n"
+            self.assert_error(self.solve(spec, "--json"), "`x` has the keys", mention)
+            self.assertEqual(self.lines(spec, "--count")[-1]["count"], "4")
+        self.assert_error(self.solve(spec + 'given x = {"a,b,c": 1}'), "spec.bt:2", mention)
+
     def test_broken_wishes(self):
         closing = self.lines(WISHES.replace("weight 2", "weight 9"))[-1]
         self.assertEqual((closing["status"], closing["objective"]), ("optimal", 5))
