@@ -5,6 +5,7 @@
 #include "runtime/compile/implied_gaps.hpp"
 #include "runtime/compile/implied_sums.hpp"
 #include "runtime/compile/inputs.hpp"
+#include "runtime/compile/load_totals.hpp"
 #include "runtime/compile/rival_orders.hpp"
 #include "runtime/compile/tabulator.hpp"
 #include "runtime/compile/time_order.hpp"
@@ -81,6 +82,7 @@ void build(ProblemBuilder& builder, const Model& model, const StopFlag* stop) {
   narrow_by_implied_gaps(builder);
   share_values_in_elements(builder);
   if (builder.learning()) {
+    add_load_totals(builder);
     link_tied_values(builder);
     relate_orders(builder);
   }

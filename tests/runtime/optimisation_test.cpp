@@ -1,6 +1,9 @@
 // Models large enough for relaxations, cores and neighbourhoods to take part, with plain search as the judge.
 #include <gtest/gtest.h>
 
+#include <numeric>
+
+#include "runtime/compile/problem.hpp"
 #include "tests/runtime/oracle.hpp"
 
 namespace btlang {
@@ -118,6 +121,92 @@ void optional_tasks(RandomModel& random) {
   random.model().objectives.push_back(make.plus(weighted_sum(random, done, -9, -4), operands[0]));
 }
 
+// The stops after the depots each add to a load, in one of the ways that a spec can say so.
+void add_rounds(RandomModel& random, Int stops, Int depots, bool exactly_so) {
+  TermBuilder& make = random.make();
+  const std::vector<Term> next = add_variables(random, stops, 0, stops - 1);
+  random.require(make.global(Op::Circuit, next));
+  std::vector<Int> needs(stops);
+  for (Int stop = depots; stop < stops; ++stop) needs[stop] = random.between(exactly_so ? 1 : -1, 9);
+  const Int empty = random.between(-5, 5);
+  const Int capacity = std::reduce(needs.begin(), needs.end()) / depots + random.between(3, 7);
+  const std::vector<Term> loads = add_variables(random, stops, empty, empty + capacity);
+  const auto relate = [&, equal = random.one_in(3)](Term less, Term more) {
+    return equal ? make.equal(less, more) : make.less_equal(less, more);
+  };
+  const auto is_kept = [&] { return exactly_so || !random.one_in(25); };
+  const Int form = random.between(0, 2);
+  for (Int from = 0; from < stops; ++from) {
+    const Term following = make.element(next[from], loads);
+    if (form == 0 && from >= depots && is_kept())
+      random.require(relate(make.affine(1, loads[from], needs[from]), following));
+    if (form != 0 && from < depots && is_kept())
+      random.require(make.equal(loads[from], make.constant(empty)));
+    if (form == 1 && is_kept()) {
+      const Term need = make.lookup(next[from], make.constants(ConstantTable(needs)));
+      random.require(make.implies(make.less_equal(make.constant(depots), next[from]),
+                                  relate(make.plus(loads[from], need), following)));
+    }
+    for (Int to = depots; form == 2 && to < stops; ++to) {
+      const Int gain = needs[to] + (exactly_so ? 0 : random.between(-1, 1));
+      if (is_kept()) {
+        random.require(make.implies(make.equal(next[from], make.constant(to)),
+                                    relate(make.affine(1, loads[from], gain), loads[to])));
+      }
+    }
+  }
+  // Depots are far out, so that only the loads keep a tour from serving all stops in one round.
+  std::vector<Addend> legs;
+  for (Int from = 0; from < stops; ++from) {
+    std::vector<Int> costs(stops);
+    for (Int to = 0; to < stops; ++to)
+      costs[to] = random.between(0, 20) + ((from < depots) != (to < depots) ? 30 : 0);
+    legs.push_back({1, make.lookup(next[from], make.constants(ConstantTable(costs)))});
+  }
+  random.model().objectives.push_back(make.sum(legs));
+}
+
+void rounds(RandomModel& random) { add_rounds(random, 7, random.between(2, 3), false); }
+
+// For each bin, what the items put there. An item is a variable, or a row of bools.
+std::vector<Term> add_bins(RandomModel& random, std::span<const Int> weights, Int bins, bool exactly_so) {
+  TermBuilder& make = random.make();
+  std::vector<std::vector<Addend>> contents(bins);
+  const bool as_bools = random.one_in(3);
+  for (const Int weight : weights) {
+    std::vector<Term> places = as_bools ? add_variables(random, bins, 0, 1) : std::vector<Term>();
+    if (as_bools) random.require(make.equal(weighted_sum(random, places, 1, 1), make.constant(1)));
+    const Term bin =
+        as_bools ? places[0] : add_variables(random, 1, 0, bins - Int{exactly_so || !random.one_in(20)})[0];
+    for (Int at = 0; at < bins; ++at) {
+      contents[at].push_back({weight + Int{!exactly_so && random.one_in(80)},
+                              as_bools ? places[at] : make.equal(bin, make.constant(at))});
+    }
+  }
+  std::vector<Term> loads;
+  loads.reserve(contents.size());
+  for (const auto& addends : contents) loads.push_back(make.sum(addends));
+  return loads;
+}
+
+void packing(RandomModel& random) {
+  TermBuilder& make = random.make();
+  std::vector<Int> weights(7);
+  for (Int& weight : weights) weight = random.between(random.one_in(9) ? -5 : 1, 30);
+  const Int bins = random.between(3, 4);
+  const Int share = std::reduce(weights.begin(), weights.end()) / bins;
+  std::vector<Term> loads = add_bins(random, weights, bins, false);
+  for (Term& load : loads) {
+    if (random.one_in(2)) random.require(make.less_equal(load, make.constant(share + random.between(2, 12))));
+    if (random.one_in(3)) random.require(make.less_equal(make.constant(share - random.between(2, 12)), load));
+    if (!random.one_in(3)) continue;
+    const Term named = add_variables(random, 1, -300, 300)[0];
+    random.require(make.equal(make.affine(random.one_in(2) ? 1 : -1, named, random.between(-3, 3)), load));
+  }
+  random.model().maximize = random.one_in(3);
+  random.model().objectives.push_back(random.model().maximize ? make.min(loads) : make.max(loads));
+}
+
 void expect_learning_to_agree(void (*build)(RandomModel&)) {
   std::uint64_t solvable = 0;
   for (std::uint64_t seed = 1; seed <= seeds_to_try(40); ++seed) {
@@ -147,6 +236,30 @@ TEST(Optimising, Words) { expect_learning_to_agree(word); }
 TEST(Optimising, Schedules) { expect_learning_to_agree(schedule); }
 TEST(Optimising, Rankings) { expect_learning_to_agree(ranking); }
 TEST(Optimising, OptionalTasks) { expect_learning_to_agree(optional_tasks); }
+TEST(Optimising, Rounds) { expect_learning_to_agree(rounds); }
+TEST(Optimising, Packings) { expect_learning_to_agree(packing); }
+
+TEST(Relaxation, CountsTheRoundsThatLoadsTake) {
+  for (std::uint64_t seed = 1; seed <= 8; ++seed) {
+    RandomModel random(seed);
+    add_rounds(random, 20, 3, true);
+    Listener nobody;
+    EXPECT_EQ(Solver(random.model()).solve({.work_limit = 1000 * kMillisecondOfWork}, nobody).status,
+              Status::Optimal)
+        << "seed " << seed;
+  }
+}
+
+TEST(Bins, HoldNoMoreBetweenThemThanTheirCapacities) {
+  for (std::uint64_t seed = 1; seed <= 6; ++seed) {
+    RandomModel random(seed);
+    std::vector<Int> weights(40);
+    std::iota(weights.begin(), weights.end(), 11);
+    for (const Term load : add_bins(random, weights, 7, true))
+      random.require(random.make().less_equal(load, random.make().constant(1220 / 7)));
+    EXPECT_TRUE(compile(random.model(), Form::Learning).impossible) << "seed " << seed;
+  }
+}
 
 TEST(Differences, BoundsDoNotCreepAroundACycleUnderConditions) {
   RandomModel random(1);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace btlang {
 namespace {
@@ -14,6 +15,24 @@ constexpr double kMostWeightUntried = 2;
 constexpr double kLeastKept = 0.4;
 constexpr double kLeastShareOfSignpost = 0.4;
 constexpr std::uint64_t kRestartUnit = 100;
+
+// What propagation alone refutes is no merit of the relaxation's.
+bool raise_by_propagation(TrailStore& store, View value) {
+  constexpr int kHalvings = 10;
+  Int open = store.max(value);
+  for (int halving = 0; halving < kHalvings && store.min(value) < open; ++halving) {
+    const Int middle = std::midpoint(store.min(value), open);
+    store.decide(Fact::at_most(value, middle));
+    const bool possible = store.propagate();
+    store.backtrack(0);
+    if (possible) {
+      open = middle;
+    } else if (!store.impose(~Fact::at_most(value, middle)) || !store.propagate()) {
+      return false;
+    }
+  }
+  return true;
+}
 
 }  // namespace
 
@@ -59,6 +78,8 @@ Allowance RelaxedSearch::start() {
   TrailStore& store = learner_->store();
   if (!store.propagate()) return {};
   if (!relaxation_) {
+    if (standing_->objective != nullptr && !raise_by_propagation(store, standing_->objective->value))
+      return {};
     const Objective objective =
         standing_->objective != nullptr ? *standing_->objective : Objective{{store.add_variable(0, 0)}, {}};
 

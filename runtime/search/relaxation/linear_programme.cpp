@@ -5,6 +5,7 @@
 
 #include "runtime/compile/cliques.hpp"
 #include "runtime/compile/linear_sums.hpp"
+#include "runtime/search/relaxation/route_loads.hpp"
 
 namespace btlang {
 namespace {
@@ -16,7 +17,7 @@ constexpr std::uint32_t kNone = UINT32_MAX;
 
 class Relaxer {
  public:
-  explicit Relaxer(const TrailStore& store)
+  explicit Relaxer(TrailStore& store)
       : store_(&store),
         problem_(&store.problem()),
         atom_columns_(problem_->atoms.size(), kNone),
@@ -199,8 +200,8 @@ class Relaxer {
   void relax(const Circuit& circuit, const Objective& /*objective*/) {
     const auto keeps_values = [&](View next) { return store_->keeps_values(next.var); };
     if (!std::ranges::all_of(circuit.next, keeps_values)) return;
-    LinearProgramme::Tour& tour =
-        programme_.tours.emplace_back(LinearProgramme::Tour{circuit.next.size(), {}});
+    LinearProgramme::Tour& tour = programme_.tours.emplace_back(
+        LinearProgramme::Tour{circuit.next.size(), {}, loads_along(circuit, *store_)});
     for (std::uint32_t from = 0; from < circuit.next.size(); ++from) {
       store_->for_each_value(circuit.next[from], [&](Int to) {
         const Lit taken = problem_->value_lit(circuit.next[from], to);
@@ -272,7 +273,7 @@ class Relaxer {
     }
   }
 
-  const TrailStore* store_;
+  TrailStore* store_;
   const Problem* problem_;
   LinearProgramme programme_;
   std::vector<std::uint32_t> atom_columns_;
@@ -288,7 +289,7 @@ class Relaxer {
 
 }  // namespace
 
-std::optional<LinearProgramme> relax(const TrailStore& store, const Objective& objective) {
+std::optional<LinearProgramme> relax(TrailStore& store, const Objective& objective) {
   return Relaxer(store).run(objective);
 }
 

@@ -34,10 +34,18 @@ struct LinearProgramme {
     std::optional<std::uint32_t> column;  // None if the arc is surely taken.
   };
 
+  // On any path of arcs that add up, the needs of the stops come to at most the capacity.
+  struct Load {
+    std::vector<Int> needs;     // 0 for a stop that this leaves out.
+    std::vector<bool> adds_up;  // For each stop, and each that may follow it.
+    Int capacity;
+  };
+
   // The arcs of a circuit. A node that it leaves out takes the arc to itself.
   struct Tour {
     std::size_t nodes;
     std::vector<Arc> arcs;
+    std::vector<Load> loads;
   };
 
   std::vector<Column> columns;
@@ -47,6 +55,6 @@ struct LinearProgramme {
 };
 
 // Nothing if it would be too large, or its numbers would.
-std::optional<LinearProgramme> relax(const TrailStore& store, const Objective& objective);
+std::optional<LinearProgramme> relax(TrailStore& store, const Objective& objective);
 
 }  // namespace btlang

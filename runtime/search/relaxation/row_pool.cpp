@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/search/relaxation/capacity_cuts.hpp"
 #include "runtime/search/relaxation/subtour_cuts.hpp"
 
 namespace btlang {
@@ -60,7 +61,9 @@ bool RowPool::add_broken_rows(Work& work) {
   }
   for (auto tour = programme_->tours.begin();
        tour != programme_->tours.end() && broken.empty() && cut_entries_ < kMostCutEntries; ++tour) {
-    for (LinearProgramme::Row& cut : subtour_cuts(*tour, *simplex_, work)) {
+    std::vector<LinearProgramme::Row> cuts = capacity_cuts(*tour, *simplex_, work);
+    if (cuts.empty()) cuts = subtour_cuts(*tour, *simplex_, work);
+    for (LinearProgramme::Row& cut : cuts) {
       cut_entries_ += cut.entries.size();
       broken.emplace_back(0, rows.size());
       rows.push_back(std::move(cut));
