@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <ranges>
+#include <utility>
 
 #include "runtime/compile/term_usage.hpp"
 #include "runtime/model/evaluator.hpp"
@@ -25,12 +26,8 @@ Statement::Statement(const Model& model)
   const TermUsage usage(model);
   for (const auto [condition, truth] : usage.requirements())
     conditions_.push_back(truth ? condition : TermBuilder(terms_).negation(condition));
-  const auto find_reached = [&] {
-    std::vector<Term> roots = conditions_;
-    roots.insert(roots.end(), objectives_.begin(), objectives_.end());
-    reached_ = reachable_terms(terms_, roots);
-  };
   find_reached();
+  set_ceiling_aside();
   Symmetry identity;
   for (std::uint32_t variable = 0; variable < model.variables.size(); ++variable)
     identity.images.push_back({variable});
@@ -39,6 +36,33 @@ Statement::Statement(const Model& model)
   for (Term& objective : objectives_) objective = images_[objective.id];
   std::ranges::sort(conditions_);
   conditions_.erase(std::unique(conditions_.begin(), conditions_.end()), conditions_.end());
+  find_reached();
+}
+
+void Statement::find_reached() {
+  std::vector<Term> roots = conditions_;
+  roots.insert(roots.end(), objectives_.begin(), objectives_.end());
+  reached_ = reachable_terms(terms_, roots);
+}
+
+void Statement::set_ceiling_aside() {
+  std::optional<Ceiling> ceiling = Ceiling::of(*model_, terms_, conditions_);
+  if (!ceiling) return;
+  std::vector<Term> conditions = std::exchange(conditions_, ceiling->other_conditions());
+  std::vector<Term> objectives = std::exchange(objectives_, ceiling->other_objectives());
+  find_reached();
+  const auto is_covered = [&](Term term) {
+    return terms_.op(term) == Op::Variable && ceiling->covers(terms_.variable_index(term));
+  };
+  const auto reads_by_size = [&](Term term) {
+    return naming(term) == Naming::None && std::ranges::any_of(terms_.operands(term), is_covered);
+  };
+  if (std::ranges::none_of(reached_, reads_by_size)) {
+    ceiling_ = std::move(ceiling);
+    return;
+  }
+  conditions_ = std::move(conditions);
+  objectives_ = std::move(objectives);
   find_reached();
 }
 
@@ -68,8 +92,8 @@ bool Statement::is_kept_by(const Symmetry& symmetry) {
     return images_[objective.id] == objective && renaming_of(objective, symmetry) == 0;
   };
   return std::ranges::all_of(symmetry.renamings, is_permutation) && keeps_domains(symmetry) &&
-         substitute(symmetry, false) && std::ranges::all_of(conditions_, is_stated) &&
-         std::ranges::all_of(objectives_, is_unchanged);
+         (!ceiling_ || ceiling_->allows(symmetry)) && substitute(symmetry, false) &&
+         std::ranges::all_of(conditions_, is_stated) && std::ranges::all_of(objectives_, is_unchanged);
 }
 
 bool Statement::keeps_domains(const Symmetry& symmetry) const {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "runtime/model/model.hpp"
-#include "runtime/symmetry/symmetry.hpp"
+#include "runtime/symmetry/ceiling.hpp"
 
 namespace btlang {
 
@@ -31,6 +31,8 @@ class Statement {
   bool is_kept_by(const Symmetry& symmetry);
 
  private:
+  void find_reached();
+  void set_ceiling_aside();
   [[nodiscard]] bool keeps_domains(const Symmetry& symmetry) const;
   // These fill images_. They fail where a renamed variable is read by size.
   bool substitute(const Symmetry& symmetry, bool restate_all);
@@ -41,6 +43,7 @@ class Statement {
   Terms terms_;
   std::vector<Term> conditions_;  // Sorted.
   std::vector<Term> objectives_;
+  std::optional<Ceiling> ceiling_;  // Left out of the two above.
   std::vector<Term> reached_;
   std::vector<Term> images_;  // By term.
 };

@@ -111,6 +111,49 @@ TEST(Symmetries, KeepSolutionsAndNeverChangeAnAnswer) {
   EXPECT_GT(symmetric, seeds / 2);
 }
 
+// Asks for the greatest of them to be low, in one of the ways that a spec can.
+void minimise_ceiling(RandomModel& random, std::span<const Term> terms, bool exactly_so) {
+  TermBuilder& make = random.make();
+  const bool named = random.one_in(2);
+  const Term top =
+      named ? random.model().add_variable({-3, exactly_so ? 60 : 3}, random.one_in(2)) : make.max(terms);
+  for (const Term term : named ? terms : terms.first(0))
+    random.require(exactly_so || !random.one_in(8) ? make.less_equal(term, top) : make.less(term, top));
+  random.model().objectives = {
+      make.affine(exactly_so || !random.one_in(8) ? 1 : -1, top, random.between(0, 1))};
+  random.model().maximize = !exactly_so && random.one_in(8);
+}
+
+TEST(Symmetries, UnderACeilingNeverChangeAnAnswer) {
+  std::uint64_t renamed = 0;
+  const std::uint64_t seeds = seeds_to_try(300);
+  for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
+    RandomModel random(seed);
+    add_regular_model(random);
+    std::vector<Term> terms;
+    for (const Variable& variable : random.model().variables) {
+      if (terms.empty() || !random.one_in(12)) terms.push_back(variable.term);
+    }
+    minimise_ceiling(random, terms, false);
+    renamed += Int{std::ranges::any_of(symmetries_of(random.model()), [](const Symmetry& symmetry) {
+      return symmetry.renamings.size() > 1;
+    })};
+    ASSERT_EQ(fault_in_answers(random.model(), brute_force(random.model()), seed), "") << "seed " << seed;
+  }
+  EXPECT_GT(renamed, seeds / 20);
+}
+
+TEST(Symmetries, OfTheFewestColoursAreTheColours) {
+  for (std::uint64_t seed = 1; seed <= 6; ++seed) {
+    RandomModel random(seed);
+    const std::vector<Term> path = add_matrix(random, 1, 4, {1, 5})[0];
+    for (std::size_t at = 1; at < path.size(); ++at)
+      random.require(random.make().not_equal(path[at - 1], path[at]));
+    minimise_ceiling(random, path, true);
+    EXPECT_EQ(symmetries_of(random.model()).size(), 4U + 1U) << "seed " << seed;
+  }
+}
+
 TEST(Symmetries, OfALatinRectangleAreItsRowsColumnsAndValues) {
   RandomModel random(1);
   const Matrix rows = add_matrix(random, 3, 4, {1, 5});
