@@ -11,6 +11,7 @@
 #include "runtime/search/learning/probing.hpp"
 #include "runtime/search/learning/relaxed_search.hpp"
 #include "runtime/search/learning/restarts.hpp"
+#include "runtime/search/learning/wandering.hpp"
 
 namespace btlang {
 namespace {
@@ -96,6 +97,8 @@ void LearningSearch::add_strategies() {
     add(std::make_unique<Probing>(*learner_, standing_));
     add(std::make_unique<Cores>(*learner_, standing_, mix.zeal));
   }
+  if (optimising ? standing_.objective == problem_->objectives.data() : !is_listing())
+    add(std::make_unique<Wandering>(*learner_, standing_, request_->seed + temperament_, request_->stop));
   if (is_listing() || has_clues_) return;
   delay = 10 * kMillisecondOfWork + 2000 * problem_->model->terms.size();
   auto breaking = std::make_unique<SymmetryBreaking>(*learner_, structure_);
