@@ -250,7 +250,11 @@ void Translator::state_member(Term term, Domain allowed, Lit condition) {
       (usage_->uses(term) <= 2 || terms_->operands(term).size() <= 2)) {
     return state_sum_member(term, membership.allowed, condition);
   }
-  builder_->add_member(view_of(term), membership.allowed, condition);
+  // With its result known, "x[y[i]] == i" is a clause for each key.
+  const bool is_pinned = builder_->learning() && condition == kTrueLit && terms_->op(term) == Op::Element &&
+                         membership.allowed.fixed();
+  const Target target = is_pinned ? Target(builder_->constant(membership.allowed.min())) : Target();
+  builder_->add_member(view_of(term, target), membership.allowed, condition);
 }
 
 void Translator::state_sum_member(Term sum, const Domain& allowed, Lit condition) {

@@ -199,6 +199,7 @@ View add_element(ProblemBuilder& builder, View index, std::vector<View> items, T
     for (const Int key : builder.domain(index).values()) {
       add_linear(builder, difference(items[key], result), Relation::Equal, builder.equals(index, key));
     }
+    if (builder.learning() && builder.fixed(result)) return result;
   }
   for (View& item : items) item = by_value(builder, item);
   // Whether any of them keeps its values is settled when all constraints are in.

@@ -250,6 +250,19 @@ TEST(Relaxation, CountsTheRoundsThatLoadsTake) {
   }
 }
 
+TEST(Relaxation, SeesThatPartnersChooseEachOther) {
+  constexpr Int kPeople = 40;
+  RandomModel random(1);
+  TermBuilder& make = random.make();
+  const std::vector<Term> partners = add_variables(random, kPeople, 0, kPeople - 1);
+  for (Int person = 0; person < kPeople; ++person)
+    random.require(make.equal(make.element(partners[person], partners), make.constant(person)));
+  minimise_costs(random, partners);
+  Listener nobody;
+  EXPECT_EQ(Solver(random.model()).solve({.work_limit = 300 * kMillisecondOfWork}, nobody).status,
+            Status::Optimal);
+}
+
 TEST(Bins, HoldNoMoreBetweenThemThanTheirCapacities) {
   for (std::uint64_t seed = 1; seed <= 6; ++seed) {
     RandomModel random(seed);
