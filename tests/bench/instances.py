@@ -4,7 +4,7 @@ import json
 import math
 import random
 from collections.abc import Callable
-from itertools import combinations, product
+from itertools import accumulate, combinations, product
 from pathlib import Path
 
 Data = dict[str, object]
@@ -176,6 +176,88 @@ def no_three_in_line(_: random.Random, n: int) -> Data:
     return {"n": n}
 
 
+def skyscrapers(rng: random.Random, n: int) -> Data:
+    """Four fifths or so of the clues of a Latin square that is mixed by swapping cycles between rows."""
+    grid = [[(r + c) % n + 1 for c in range(n)] for r in range(n)]
+    for _ in range(50 * n):
+        a, b = rng.sample(grid, 2)
+        cycle = [rng.randrange(n)]
+        while b[cycle[-1]] != a[cycle[0]]:
+            cycle.append(a.index(b[cycle[-1]]))
+        for c in cycle:
+            a[c], b[c] = b[c], a[c]
+        grid = [list(column) for column in zip(*grid)]
+    columns = [list(column) for column in zip(*grid)]
+    sides = [[line[::step] for line in lines] for lines in (grid, columns) for step in (1, -1)]
+    return {"n": n, "clues": [[len(set(accumulate(line, max))) * (rng.random() < 0.8) for line in side] for side in sides]}
+
+
+def rotating_roster(rng: random.Random, weeks: int) -> Data:
+    """Weekends need a little less."""
+    usual = [round(weeks * share) for share in (0.3, 0.25, 0.2)]
+    return {"weeks": weeks, "need": [[base - rng.randint(0, 1 + weeks // 10 * (day >= 5)) for day in range(7)] for base in usual]}
+
+
+def polyominoes(rng: random.Random, height: int, width: int) -> Data:
+    """The tray, cut at random into pieces of six squares."""
+    free: set[tuple[int, int]] = set()
+    pieces: list[list[tuple[int, int]]] = []
+    while len(pieces) < height * width // 6:
+        free = free if pieces else set(product(range(height), range(width)))
+        piece = [min(free)]
+        while len(piece) < 6 and (near := sorted(
+            free & {cell for r, c in piece for cell in ((r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1))} - set(piece)
+        )):
+            piece.append(rng.choice(near))
+        free -= set(piece)
+        pieces = pieces + [piece] if len(piece) == 6 else []
+    rng.shuffle(pieces)
+    poses = set()
+    for index, piece in enumerate(pieces):
+        for down, across, swap in product((1, -1), repeat=3):
+            turned = sorted((r * down, c * across)[::swap] for r, c in piece)
+            top, left = min(r for r, _ in turned), min(c for _, c in turned)
+            poses.add((index, *(x for r, c in turned for x in (r - top, c - left))))
+    return {"height": height, "width": width, "poses": sorted(poses)}
+
+
+def school_timetable(rng: random.Random, n: int, periods: int) -> Data:
+    """The lessons of a timetable in which every class, teacher and room is always busy."""
+    lessons = [lesson for _ in range(periods) for lesson in zip(range(n), rng.sample(range(n), n), rng.sample(range(n), n))]
+    return {"n": n, "periods": periods, "lessons": sorted(lessons)}
+
+
+def power_plants(rng: random.Random, plants: int, periods: int) -> Data:
+    most = [rng.randint(10, 50) for _ in range(plants)]
+    load = [0.55 - 0.25 * math.cos(2 * math.pi * t / periods) + rng.uniform(-0.08, 0.08) for t in range(periods)]
+    return {
+        "plants": plants,
+        "periods": periods,
+        "demand": [round(share * sum(most)) for share in load],
+        "least": [rng.randint(top // 4, top // 2) for top in most],
+        "most": most,
+        "unit_cost": sorted(rng.randint(3, 12) for _ in most),
+        "running_cost": [rng.randint(20, 90) for _ in most],
+        "start_cost": [rng.randint(30, 200) for _ in most],
+        "stay": [rng.randint(1, 4) for _ in most],
+    }
+
+
+def wedding(rng: random.Random, guests: int) -> Data:
+    known = rng.sample(list(combinations(range(guests), 2)), 5 * guests // 2)
+    friends = sorted((a, b, rng.randint(1, 9)) for a, b in known[:2 * guests])
+    return {"guests": guests, "friends": friends, "rivals": sorted(known[2 * guests:])}
+
+
+def ranking(rng: random.Random, n: int) -> Data:
+    met = sorted(rng.sample(list(combinations(range(n), 2)), 4 * n))
+    return {"n": n, "results": [(*rng.sample(pair, 2), rng.randint(1, 5)) for pair in met]}
+
+
+def radiotherapy(rng: random.Random, n: int, strongest: int) -> Data:
+    return {"n": n, "dose": [[rng.randint(0, strongest) for _ in range(n)] for _ in range(n)]}
+
+
 # Each generator's seed, then its sizes. They were picked by the peers' times alone.
 KEPT: list[tuple[Callable[..., Data], int, tuple[int, ...]]] = [
     (market_split, 1, (4, 31)),
@@ -196,6 +278,14 @@ KEPT: list[tuple[Callable[..., Data], int, tuple[int, ...]]] = [
     (assembly_line, 1, (60, 14)),
     (edge_matching, 1, (7, 7)),
     (no_three_in_line, 1, (11,)),
+    (skyscrapers, 1, (15,)),
+    (rotating_roster, 1, (60,)),
+    (polyominoes, 1, (7, 12)),
+    (school_timetable, 1, (9, 30)),
+    (power_plants, 1, (8, 18)),
+    (wedding, 2, (20,)),
+    (ranking, 1, (24,)),
+    (radiotherapy, 1, (8, 10)),
 ]
 
 
