@@ -20,8 +20,7 @@ constexpr std::uint32_t kNone = UINT32_MAX;
 // Sets of literals of which exactly one holds. Each set is an item, and its literals are the item's places.
 class Items {
  public:
-  explicit Items(const ProblemBuilder& builder, const Problem& problem)
-      : item_of_(2 * problem.atoms.size(), kNone) {
+  Items(const ProblemBuilder& builder, const Problem& problem) : item_of_(2 * problem.atoms.size(), kNone) {
     const auto add = [&](std::vector<Lit> lits) {
       std::erase_if(lits, [&](Lit lit) { return builder.simplified(lit) == kFalseLit; });
       if (std::ranges::any_of(lits, [&](Lit lit) { return item_of(lit) != kNone; })) return;
@@ -101,8 +100,10 @@ class Packing {
   // Takes each bin that it tries out of later packings, so that all of them together take linear time.
   bool grow(Bin& first, const Items& items, const BinsByPlace& bins_with) {
     if (!try_add(first, items)) return false;
-    for (std::size_t next = 0; next < met_.size(); ++next) {
-      for (const Lit place : items.places(met_[next])) {
+    while (!waiting_.empty()) {
+      const std::uint32_t item = waiting_.back();
+      waiting_.pop_back();
+      for (const Lit place : items.places(item)) {
         if (covered_.contains(place.code)) continue;
         const auto found = bins_with.find(place.code);
         if (found == bins_with.end() || found->second.size() > kMostBinsWithAPlace ||
@@ -129,7 +130,7 @@ class Packing {
     for (const auto& [place, weight] : bin.contents) {
       covered_.insert(place.code);
       if (!weights_.try_emplace(items.item_of(place), weight).second) continue;
-      met_.push_back(items.item_of(place));
+      waiting_.push_back(items.item_of(place));
       total_ += weight;
     }
     return true;
@@ -137,7 +138,7 @@ class Packing {
 
   std::vector<const Bin*> bins_;
   Wide total_ = 0;
-  std::vector<std::uint32_t> met_;
+  std::vector<std::uint32_t> waiting_;              // Items whose places may lack bins.
   std::unordered_map<std::uint32_t, Int> weights_;  // By item.
   std::unordered_set<std::uint32_t> covered_;
 };

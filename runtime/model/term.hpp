@@ -54,6 +54,7 @@ enum class Op : std::uint8_t {
   SingleLoop,    // a condition for each edge ; the two ends of each edge. Exactly one cycle.
 };
 
+constexpr bool is_sum(Op op) { return op >= Op::Sum && op <= Op::IsZero; }
 constexpr bool is_global(Op op) { return op >= Op::AllDifferent; }
 
 }  // namespace btlang

@@ -15,8 +15,6 @@ using Naming = Statement::Naming;
 
 constexpr int kMostRounds = 10;
 
-bool is_sum(Op op) { return op >= Op::Sum && op <= Op::IsZero; }
-
 // The normal form of these chooses their sign by the order of the terms.
 bool has_chance_sign(const Terms& terms, Term term) {
   return terms.op(term) == Op::IsZero || (terms.op(term) == Op::Sum && terms.operands(term).size() == 2);

@@ -11,8 +11,6 @@ namespace btlang::batch {
 inline constexpr std::size_t kMostVariables = 256;
 using VariableSet = std::bitset<kMostVariables>;
 
-inline bool is_sum(Op op) { return op == Op::Sum || op == Op::AtMost || op == Op::IsZero; }
-
 // A Model's constraints as a graph of nodes, each of which can be worked out once its operands are known.
 struct Rules {
   enum class Kind : std::uint8_t {

@@ -21,7 +21,7 @@ double Wandering::weight() const {
   if (unsuited_) return 0;
   if (is_recent(last_success_, learner_->store().work())) return kWeightWhileGaining;
   const double spells = static_cast<double>(counted_ - counted_at_progress_) / kFruitlessSpell;
-  const double nearness = std::max(kFewBroken / static_cast<double>(fewest_broken_ + 1), kLeastNearness);
+  const double nearness = std::max(kFewBroken / (static_cast<double>(fewest_broken_) + 1), kLeastNearness);
   return (standing_->limit ? kWeightForBetterOne : kWeightForFirstSolution) / std::sqrt(1 + spells) *
          (spells == 0 ? 1 : std::min(nearness, 1.0));
 }

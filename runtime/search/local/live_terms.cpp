@@ -16,8 +16,6 @@ constexpr Work kWorkPerUse = 3;
 constexpr Work kWorkPerTerm = 11;
 constexpr Work kWorkPerRowSearch = 60;
 
-bool is_sum(Op op) { return op >= Op::Sum && op <= Op::IsZero; }
-
 Wide width_of(Interval values) { return Wide{values.max} - values.min + 1; }
 
 Interval hull_of(const Terms& terms, std::span<const Term> items) {

@@ -37,7 +37,7 @@ std::optional<Repairs::Aim> Repairs::addend_for(Aim aim) {
                                                  : 0;
   const auto operands = terms_->operands(aim.term);
   const auto weights = terms_->numbers(aim.term);
-  // An equality that does not hold keeps no total.
+  // The total of a comparison with one value may say only whether it holds.
   if (op == Op::IsZero && step != 0 && operands.size() == 1 && weights[0] == 1)
     return Aim{operands[0], -weights[1] - live_->value(operands[0])};
   const auto at = any_operand(aim.term, [&](std::size_t place) {
@@ -50,7 +50,7 @@ std::optional<Repairs::Aim> Repairs::addend_for(Aim aim) {
 
 std::optional<Repairs::Aim> Repairs::operand_for(Aim aim) {
   const Op op = terms_->op(aim.term);
-  if (op >= Op::Sum && op <= Op::IsZero) return addend_for(aim);
+  if (is_sum(op)) return addend_for(aim);
   const auto operands = terms_->operands(aim.term);
   const Int value = live_->value(aim.term);
   const Int step = terms_->is_condition(aim.term) ? 1 - 2 * value : aim.step;
