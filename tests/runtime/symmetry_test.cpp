@@ -86,12 +86,28 @@ void add_regular_model(RandomModel& random) {
   random.model().maximize = random.one_in(2);
 }
 
+std::vector<Int> image_of(const std::vector<Int>& values, const Symmetry& symmetry) {
+  std::vector<Int> image(values.size());
+  for (std::uint32_t variable = 0; variable < image.size(); ++variable)
+    image[variable] = symmetry.renamed(variable, values[symmetry.images[variable].source]);
+  return image;
+}
+
 bool keeps_solutions(const Symmetry& symmetry, const Solutions& solutions) {
   return std::ranges::all_of(solutions, [&](const auto& solution) {
-    std::vector<Int> image;
-    for (std::uint32_t variable = 0; variable < symmetry.images.size(); ++variable)
-      image.push_back(symmetry.renamed(variable, solution.first[symmetry.images[variable].source]));
-    return solutions.contains(image) && solutions.at(image) == solution.second;
+    const auto image = solutions.find(image_of(solution.first, symmetry));
+    return image != solutions.end() && image->second == solution.second;
+  });
+}
+
+// An image that lowers any variable comes earlier in some order, and so must be a solution that is no worse.
+bool keeps_earlier_solutions(const Symmetry& symmetry, const Solutions& solutions, bool maximize) {
+  return std::ranges::all_of(solutions, [&](const auto& solution) {
+    const std::vector<Int> values = image_of(solution.first, symmetry);
+    if (std::ranges::equal(values, solution.first, std::greater_equal<>())) return true;
+    const auto image = solutions.find(values);
+    return image != solutions.end() &&
+           (maximize ? image->second >= solution.second : image->second <= solution.second);
   });
 }
 
@@ -115,18 +131,17 @@ TEST(Symmetries, KeepSolutionsAndNeverChangeAnAnswer) {
 void minimise_ceiling(RandomModel& random, std::span<const Term> terms, bool exactly_so) {
   TermBuilder& make = random.make();
   const bool named = random.one_in(2);
-  const Term top =
-      named ? random.model().add_variable({-3, exactly_so ? 60 : 3}, random.one_in(2)) : make.max(terms);
+  const Term top = named ? random.model().add_variable({-3, exactly_so ? 60 : 3}) : make.max(terms);
   for (const Term term : named ? terms : terms.first(0))
     random.require(exactly_so || !random.one_in(8) ? make.less_equal(term, top) : make.less(term, top));
   random.model().objectives = {
       make.affine(exactly_so || !random.one_in(8) ? 1 : -1, top, random.between(0, 1))};
-  random.model().maximize = !exactly_so && random.one_in(8);
+  random.model().maximize = !exactly_so && random.one_in(3);
 }
 
 TEST(Symmetries, UnderACeilingNeverChangeAnAnswer) {
   std::uint64_t renamed = 0;
-  const std::uint64_t seeds = seeds_to_try(300);
+  const std::uint64_t seeds = seeds_to_try(600);
   for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
     RandomModel random(seed);
     add_regular_model(random);
@@ -135,10 +150,12 @@ TEST(Symmetries, UnderACeilingNeverChangeAnAnswer) {
       if (terms.empty() || !random.one_in(12)) terms.push_back(variable.term);
     }
     minimise_ceiling(random, terms, false);
-    renamed += Int{std::ranges::any_of(symmetries_of(random.model()), [](const Symmetry& symmetry) {
-      return symmetry.renamings.size() > 1;
-    })};
-    ASSERT_EQ(fault_in_answers(random.model(), brute_force(random.model()), seed), "") << "seed " << seed;
+    const Solutions expected = brute_force(random.model());
+    for (const Symmetry& symmetry : symmetries_of(random.model())) {
+      renamed += symmetry.renamings.size() - 1;
+      ASSERT_TRUE(keeps_earlier_solutions(symmetry, expected, random.model().maximize)) << "seed " << seed;
+    }
+    ASSERT_EQ(fault_in_answers(random.model(), expected, seed), "") << "seed " << seed;
   }
   EXPECT_GT(renamed, seeds / 20);
 }
