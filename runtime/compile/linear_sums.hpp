@@ -58,4 +58,11 @@ inline Linear reversed(Linear linear) {
   return linear;
 }
 
+// Each "at most" that it says: two for an equation, and none for "not equal".
+template <class Visit>
+void for_each_side(const Linear& linear, const Visit& visit) {
+  if (linear.relation != Linear::Relation::NotEqual) visit(linear);
+  if (linear.relation == Linear::Relation::Equal) visit(reversed(linear));
+}
+
 }  // namespace btlang

@@ -6,7 +6,6 @@
 #include <unordered_set>
 
 #include "runtime/compile/linear_encoding.hpp"
-#include "runtime/compile/linear_sums.hpp"
 
 namespace btlang {
 namespace {
@@ -20,7 +19,8 @@ constexpr std::uint32_t kNone = UINT32_MAX;
 // Sets of literals of which exactly one holds. Each set is an item, and its literals are the item's places.
 class Items {
  public:
-  Items(const ProblemBuilder& builder, const Problem& problem) : item_of_(2 * problem.atoms.size(), kNone) {
+  explicit Items(ProblemBuilder& builder) : item_of_(2 * builder.problem().atoms.size(), kNone) {
+    const Problem& problem = builder.problem();
     const auto add = [&](std::vector<Lit> lits) {
       std::erase_if(lits, [&](Lit lit) { return builder.simplified(lit) == kFalseLit; });
       if (std::ranges::any_of(lits, [&](Lit lit) { return item_of(lit) != kNone; })) return;
@@ -81,7 +81,7 @@ std::vector<Bin> bins_in(const Problem& problem, const Items& items) {
       if (items.item_of(lit) != kNone) added.emplace_back(lit, weight);
       if (items.item_of(~lit) != kNone) taken.emplace_back(~lit, weight);
     }
-    if (!added.empty() == !taken.empty() || added.size() + taken.size() < kFewestItems) continue;
+    if (added.empty() == taken.empty() || added.size() + taken.size() < kFewestItems) continue;
     const Int sign = taken.empty() ? 1 : -1;
     Contents& contents = taken.empty() ? added : taken;
     if (has_an_item_twice(contents, items)) continue;
@@ -212,7 +212,7 @@ View load_of(ProblemBuilder& builder, const Bin& bin, std::vector<std::size_t>& 
 }  // namespace
 
 void add_load_totals(ProblemBuilder& builder) {
-  const Items items(builder, builder.problem());
+  const Items items(builder);
   std::vector<Bin> bins = bins_in(builder.problem(), items);
   BinsByPlace bins_with;
   for (Bin& bin : bins) {

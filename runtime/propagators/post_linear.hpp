@@ -65,15 +65,8 @@ void post_linears(S& store, std::span<const Linear* const> linears) {
     edges.push_back({static_cast<Int>(-bound), second, -first, condition});
   };
   for (const Linear* linear : linears) {
-    if (linear->relation == Linear::Relation::NotEqual) {
-      store.add(LinearNotEqualPropagator(*linear));
-      continue;
-    }
-    post_side(linear->sum, linear->bound, linear->condition);
-    if (linear->relation == Linear::Relation::Equal) {
-      const Linear other = reversed(*linear);
-      post_side(other.sum, other.bound, other.condition);
-    }
+    if (linear->relation == Linear::Relation::NotEqual) store.add(LinearNotEqualPropagator(*linear));
+    for_each_side(*linear, [&](const Linear& side) { post_side(side.sum, side.bound, side.condition); });
   }
   post_differences(store, std::move(edges));
 }

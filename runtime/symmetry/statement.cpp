@@ -26,8 +26,7 @@ Statement::Statement(const Model& model)
   const TermUsage usage(model);
   for (const auto [condition, truth] : usage.requirements())
     conditions_.push_back(truth ? condition : TermBuilder(terms_).negation(condition));
-  find_reached();
-  set_ceiling_aside();
+  if (!try_to_set_ceiling_aside()) find_reached();
   Symmetry identity;
   for (std::uint32_t variable = 0; variable < model.variables.size(); ++variable)
     identity.images.push_back({variable});
@@ -45,9 +44,9 @@ void Statement::find_reached() {
   reached_ = reachable_terms(terms_, roots);
 }
 
-void Statement::set_ceiling_aside() {
+bool Statement::try_to_set_ceiling_aside() {
   std::optional<Ceiling> ceiling = Ceiling::of(*model_, terms_, conditions_);
-  if (!ceiling) return;
+  if (!ceiling) return false;
   std::vector<Term> conditions = std::exchange(conditions_, ceiling->other_conditions());
   std::vector<Term> objectives = std::exchange(objectives_, ceiling->other_objectives());
   find_reached();
@@ -59,11 +58,11 @@ void Statement::set_ceiling_aside() {
   };
   if (std::ranges::none_of(reached_, reads_by_size)) {
     ceiling_ = std::move(ceiling);
-    return;
+    return true;
   }
   conditions_ = std::move(conditions);
   objectives_ = std::move(objectives);
-  find_reached();
+  return false;
 }
 
 Statement::Naming Statement::naming(Term term) const {

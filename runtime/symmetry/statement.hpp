@@ -32,7 +32,8 @@ class Statement {
 
  private:
   void find_reached();
-  void set_ceiling_aside();
+  // If it succeeds, it has also found what is then reached.
+  bool try_to_set_ceiling_aside();
   [[nodiscard]] bool keeps_domains(const Symmetry& symmetry) const;
   // These fill images_. They fail where a renamed variable is read by size.
   bool substitute(const Symmetry& symmetry, bool restate_all);

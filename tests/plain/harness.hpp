@@ -9,7 +9,7 @@
 #include "runtime/model/solution_checker.hpp"
 #include "runtime/search/count/counter.hpp"
 #include "runtime/search/packed/packed_search.hpp"
-#include "tests/plain/models.hpp"
+#include "tests/plain/random_models.hpp"
 
 namespace btlang {
 

@@ -184,8 +184,7 @@ Fact Guide::own_value(Var var) {
   if (structure_->is_time[var.index()] && lean.sign >= 0 && !varied_) return rule(Try::Min);
   if (!target_.empty() && tactic_ == Tactic::Activity) {
     const Int value = target_[var.index()];
-    const bool lost = !range.contains(value) || !store_->has(var, value);
-    if (!lost || lean.lookup == nullptr) return towards(var, value);
+    if (store_->can_take(var, value) || lean.lookup == nullptr) return towards(var, value);
   }
   if (lean.lookup != nullptr && store_->keeps_values(var)) return towards(var, lean.cheapest(*store_));
   if (lean.sign != 0) return rule(lean.sign > 0 ? Try::Min : Try::Max);

@@ -37,7 +37,8 @@ LearningSearch::LearningSearch(const Problem& problem, LearningTuning tuning, un
 std::vector<Fact> LearningSearch::facts_of(Var var, Int value) const {
   const TrailStore& store = learner_->store();
   if (store.keeps_values(var)) return {Fact(problem_->value_lit(View{var}, value))};
-  return {store.at_least(var, value), store.at_least(-var, -value)};
+  const std::array bounds = store.bounds_at(var, value);
+  return {bounds.begin(), bounds.end()};
 }
 
 void LearningSearch::begin(const Request& request, std::span<const Clue> clues) {

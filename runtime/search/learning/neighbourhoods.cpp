@@ -235,10 +235,9 @@ void Neighbourhoods::keep_relaxed_values(std::span<const std::optional<Int>> val
   for (const std::uint32_t variable : variables_) {
     const std::optional<Int> value = values[variable];
     if (free_[variable] || !value || structure_->is_time[variable] ||
-        !store.range(Var::at(variable)).contains(*value) || !store.has(Var::at(variable), *value))
+        !store.can_take(Var::at(variable), *value))
       continue;
-    kept_.insert(kept_.end(),
-                 {store.at_least(Var::at(variable), *value), store.at_least(-Var::at(variable), -*value)});
+    std::ranges::copy(store.bounds_at(Var::at(variable), *value), std::back_inserter(kept_));
   }
 }
 

@@ -1,5 +1,6 @@
 #include "runtime/search/learning/wandering.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -51,20 +52,14 @@ Allowance Wandering::start() {
   if (unsuited_ || !wander()) return {};
   last_success_ = store.work();
   std::vector<Fact> facts;
-  for (std::size_t index = 0; index < store.problem().model->variables.size(); ++index) {
-    const Int value = search_->value(index);
-    facts.insert(facts.end(),
-                 {store.at_least(Var::at(index), value), store.at_least(-Var::at(index), -value)});
-  }
+  for (std::size_t index = 0; index < store.problem().model->variables.size(); ++index)
+    std::ranges::copy(store.bounds_at(Var::at(index), search_->value(index)), std::back_inserter(facts));
   learner_->guide().use(Guide::Tactic::Activity);
   learner_->enclose(facts);
-  handed_over_ = true;
   return {kConflictsToComplete};
 }
 
 // The store may be under demands that are no part of the Model.
-void Wandering::finish(Verdict verdict) {
-  unsuited_ = unsuited_ || (std::exchange(handed_over_, false) && verdict == Verdict::Refuted);
-}
+void Wandering::finish(Verdict verdict) { unsuited_ = unsuited_ || verdict == Verdict::Refuted; }
 
 }  // namespace btlang

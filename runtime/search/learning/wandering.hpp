@@ -25,7 +25,6 @@ class Wandering : public Strategy {
 
   std::unique_ptr<LocalSearch> search_;
   bool unsuited_ = false;
-  bool handed_over_ = false;
   std::optional<Int> known_limit_;
   Work last_success_ = 0;
   std::size_t fewest_broken_ = SIZE_MAX;  // Under this limit, at the end of an episode.

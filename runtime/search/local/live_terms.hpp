@@ -8,6 +8,12 @@
 
 namespace btlang {
 
+// A term, and by how much to change it. 0 stands for any change.
+struct Aim {
+  Term term;
+  Int step;
+};
+
 // The values of some terms under an assignment, kept up to date as variables change, with a way back.
 class LiveTerms {
  public:

@@ -88,9 +88,9 @@ std::optional<LocalSearch::Trial> LocalSearch::choose() {
   int repeats = 0;
   for (int draw = 0; draw < kMostDraws && repeats < kMostRepeats; ++draw) {
     if (best && best->cost < -kNoCost && draw >= kFewestDraws) break;
-    const auto [term, step] = rules_.fault(random_.below(rules_.broken()));
+    const Aim aim = rules_.fault(random_.below(rules_.broken()));
     const bool swaps = static_cast<double>(random_.below(kOdds)) < kOdds * swap_share_;
-    const std::optional<Repair> repair = repairs_.draw(term, step, swaps);
+    const std::optional<Repair> repair = repairs_.draw(aim, swaps);
     work_ += kWorkPerDraw;
     if (!repair || frozen_until(repair->variable) > steps_ ||
         (repair->partner && frozen_until(*repair->partner) > steps_))

@@ -28,7 +28,7 @@ bool Repairs::can_move(Term term, Int step) const {
   return (step >= 0 && live_->value(term) < bounds.max) || (step <= 0 && live_->value(term) > bounds.min);
 }
 
-std::optional<Repairs::Aim> Repairs::addend_for(Aim aim) {
+std::optional<Aim> Repairs::addend_for(Aim aim) {
   const Op op = terms_->op(aim.term);
   const Int total = live_->total(aim.term);
   const Int step = op == Op::Sum                 ? aim.step
@@ -44,11 +44,11 @@ std::optional<Repairs::Aim> Repairs::addend_for(Aim aim) {
     return can_move(operands[place], weights[place] > 0 ? step : -step);
   });
   if (!at) return std::nullopt;
-  const Int size = (magnitude(step) + magnitude(weights[*at]) - 1) / magnitude(weights[*at]);
+  const Int size = ceil_div(magnitude(step), magnitude(weights[*at]));
   return Aim{operands[*at], (step > 0) == (weights[*at] > 0) ? size : -size};
 }
 
-std::optional<Repairs::Aim> Repairs::operand_for(Aim aim) {
+std::optional<Aim> Repairs::operand_for(Aim aim) {
   const Op op = terms_->op(aim.term);
   if (is_sum(op)) return addend_for(aim);
   const auto operands = terms_->operands(aim.term);
@@ -114,8 +114,8 @@ void Repairs::find_partner(Repair& repair, bool exactly) {
   }
 }
 
-std::optional<Repair> Repairs::draw(Term term, Int step, bool swaps) {
-  std::optional<Aim> aim = Aim{term, step};
+std::optional<Repair> Repairs::draw(Aim first, bool swaps) {
+  std::optional<Aim> aim = first;
   bool exactly = false;
   while (aim && !terms_->operands(aim->term).empty()) {
     exactly = terms_->op(aim->term) == Op::IsZero && terms_->operands(aim->term).size() == 1 &&

@@ -22,23 +22,16 @@ class Repairs {
   Repairs(const Terms& terms, const LiveTerms& live, const TrailStore& store, RandomDraws& random)
       : terms_(&terms), live_(&live), store_(&store), random_(&random) {}
 
-  // Towards a change by this step. If it `swaps`, it also looks for a partner.
-  std::optional<Repair> draw(Term term, Int step, bool swaps);
+  // If it `swaps`, it also looks for a partner.
+  std::optional<Repair> draw(Aim first, bool swaps);
 
   [[nodiscard]] bool allows(Term variable, Int value) const {
-    const Var var = Var::at(terms_->variable_index(variable));
-    return store_->range(var).contains(value) && store_->has(var, value);
+    return store_->can_take(Var::at(terms_->variable_index(variable)), value);
   }
 
   [[nodiscard]] Work work() const { return work_; }
 
  private:
-  // A term, and by how much to change it. 0 stands for any change.
-  struct Aim {
-    Term term;
-    Int step;
-  };
-
   template <class Fits>
   std::optional<std::size_t> any_operand(Term term, const Fits& fits);
   [[nodiscard]] bool can_move(Term term, Int step) const;

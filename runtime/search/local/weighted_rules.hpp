@@ -9,12 +9,6 @@ namespace btlang {
 // What a Model asks of some LiveTerms: which of it is broken, by how much, and what that weighs.
 class WeightedRules {
  public:
-  // A term, and by how much it should change.
-  struct Fault {
-    Term term;
-    Int step;
-  };
-
   WeightedRules(const Terms& terms, const LiveTerms& live)
       : terms_(&terms), live_(&live), first_rule_(terms.size(), kNone) {}
 
@@ -24,7 +18,7 @@ class WeightedRules {
   void limit_objective(Interval limits);
 
   [[nodiscard]] std::size_t broken() const { return broken_.size(); }
-  [[nodiscard]] Fault fault(std::size_t place) const {
+  [[nodiscard]] Aim fault(std::size_t place) const {
     return {rules_[broken_[place]].term, -excess(rules_[broken_[place]])};
   }
 

@@ -12,9 +12,7 @@ using Stops = std::vector<bool>;
 constexpr double kLeastExcess = 0.05;
 
 // The arcs inside a set of stops make paths, of which each carries no more than the capacity.
-Int most_arcs(const Load& load, Int stops, Int needs) {
-  return stops - (needs + load.capacity - 1) / load.capacity;
-}
+Int most_arcs(const Load& load, Int stops, Int needs) { return stops - ceil_div(needs, load.capacity); }
 
 // Grows a set from one stop by whichever is most strongly tied to it, and keeps it where it is most broken.
 Stops most_broken_set(const Load& load, std::span<const double> ties, std::size_t first, Work& work) {

@@ -26,12 +26,6 @@ struct Step {
   Wide gain;
 };
 
-template <class Visit>
-void for_each_side(const Linear& linear, const Visit& visit) {
-  if (linear.relation != Linear::Relation::NotEqual) visit(linear);
-  if (linear.relation == Linear::Relation::Equal) visit(reversed(linear));
-}
-
 class StepFinder {
  public:
   StepFinder(const Circuit& circuit, const TrailStore& store) : circuit_(&circuit), store_(&store) {

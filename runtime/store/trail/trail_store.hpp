@@ -109,7 +109,7 @@ class TrailStore : public ViewAccess<TrailStore> {
   void stop_on(const StopFlag* stop) { stop_ = stop; }
   [[nodiscard]] Work work() const { return work_; }
   void spend(Work work) { work_ += work; }
-  // These two also serve a variable that is only a literal, whose bounds the store leaves alone.
+  // These four also serve a variable that is only a literal, whose bounds the store leaves alone.
   [[nodiscard]] Interval range(Var var) const {
     const VariableState& variable = variables_[var.index()];
     if (!variable.only_literal) return {lower(var), -lower(-var)};
@@ -117,7 +117,13 @@ class TrailStore : public ViewAccess<TrailStore> {
     const Interval plain{variable.first_value + Int{is_true(on)}, variable.first_value + Int{!is_false(on)}};
     return var.negated() ? Interval{-plain.max, -plain.min} : plain;
   }
+  [[nodiscard]] bool can_take(Var var, Int value) const {
+    return range(var).contains(value) && has(var, value);
+  }
   [[nodiscard]] Fact at_least(Var var, Int bound) const;
+  [[nodiscard]] std::array<Fact, 2> bounds_at(Var var, Int value) const {
+    return {at_least(var, value), at_least(-var, -value)};
+  }
   // The value that a variable last had while fixed, and the way that an atom last went.
   [[nodiscard]] Int last_value(Var var) const { return variables_[var.index()].last_value; }
   [[nodiscard]] Lit last_side(Lit lit) const { return {(lit.code & ~1U) | last_side_[lit.atom()]}; }
