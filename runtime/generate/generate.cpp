@@ -7,7 +7,7 @@
 
 #include "runtime/generate/puzzle_maker.hpp"
 #include "runtime/model/hash.hpp"
-#include "runtime/search/parallel/threads.hpp"
+#include "runtime/search/threads.hpp"
 
 namespace btlang {
 namespace {

@@ -1,6 +1,6 @@
 #include "runtime/paths/level_count.hpp"
 
-#include "runtime/paths/count_pool.hpp"
+#include "runtime/paths/core/count_pool.hpp"
 
 namespace btlang::paths {
 namespace {

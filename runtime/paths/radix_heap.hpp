@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "runtime/paths/state_table.hpp"
+#include "runtime/paths/core/state_table.hpp"
 
 namespace btlang::paths {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/paths/path_run.hpp"
+#include "runtime/paths/core/path_run.hpp"
 
 namespace btlang::paths {
 

@@ -6,7 +6,7 @@
 
 #include "runtime/model/evaluator.hpp"
 #include "runtime/model/term_builder.hpp"
-#include "runtime/search/packed/tournament.hpp"
+#include "runtime/search/dfs/tournament.hpp"
 #include "runtime/trace/assigner.hpp"
 #include "runtime/trace/lone_constraint.hpp"
 

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "runtime/model/move_builder.hpp"
-#include "runtime/paths/path_checker.hpp"
+#include "runtime/paths/core/path_checker.hpp"
 #include "runtime/paths/tree_walk.hpp"
 #include "tests/paths/random_space.hpp"
 #include "tests/runtime/random_model.hpp"

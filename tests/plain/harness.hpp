@@ -7,8 +7,8 @@
 #include <cstdlib>
 
 #include "runtime/model/solution_checker.hpp"
-#include "runtime/search/count/counter.hpp"
-#include "runtime/search/packed/packed_search.hpp"
+#include "runtime/search/plain/counter.hpp"
+#include "runtime/search/plain/packed_search.hpp"
 #include "tests/plain/random_models.hpp"
 
 namespace btlang {

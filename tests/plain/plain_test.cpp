@@ -1,4 +1,4 @@
-#include "runtime/search/packed/walks.hpp"
+#include "runtime/search/plain/walks.hpp"
 #include "tests/plain/harness.hpp"
 
 namespace btlang {

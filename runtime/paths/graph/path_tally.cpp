@@ -1,6 +1,6 @@
 #include "runtime/paths/graph/path_tally.hpp"
 
-#include "runtime/paths/count_pool.hpp"
+#include "runtime/paths/core/count_pool.hpp"
 #include "runtime/paths/graph/shard_cursor.hpp"
 #include "runtime/paths/graph/state_set.hpp"
 

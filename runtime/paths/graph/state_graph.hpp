@@ -2,7 +2,7 @@
 
 #include <ranges>
 
-#include "runtime/paths/path_run.hpp"
+#include "runtime/paths/core/path_run.hpp"
 
 namespace btlang::paths {
 

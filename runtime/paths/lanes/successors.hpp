@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/paths/big_array.hpp"
 #include "runtime/paths/lanes/state_layout.hpp"
+#include "runtime/paths/memory/big_array.hpp"
 
 namespace btlang::paths {
 

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "runtime/search/packed/walk.hpp"
+#include "runtime/search/tree/walk.hpp"
 #include "runtime/simd/instruction_set.hpp"
 
 namespace btlang {

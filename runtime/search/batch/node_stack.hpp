@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "runtime/search/batch/round.hpp"
-#include "runtime/search/packed/walk.hpp"
+#include "runtime/search/tree/walk.hpp"
 
 namespace btlang::batch {
 

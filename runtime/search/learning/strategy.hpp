@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "runtime/search/learning/learner.hpp"
+#include "runtime/search/learning/cdcl.hpp"
 
 namespace btlang {
 

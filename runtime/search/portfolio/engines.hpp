@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "runtime/paths/path_tuning.hpp"
-#include "runtime/search/count/counter.hpp"
-#include "runtime/search/learning/learning_search.hpp"
-#include "runtime/search/packed/packed_search.hpp"
+#include "runtime/search/learning/learning_engine.hpp"
+#include "runtime/search/plain/counter.hpp"
+#include "runtime/search/plain/packed_search.hpp"
 
 namespace btlang {
 

@@ -2,7 +2,7 @@
 
 #include <tbb/task_group.h>
 
-#include "runtime/search/parallel/threads.hpp"
+#include "runtime/search/threads.hpp"
 
 namespace btlang {
 
