@@ -14,8 +14,10 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -Wno-psabi)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
-  # Only with the compiler that CI uses: a newer one's new warnings must not stop a user's build.
-  set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
+  # Only with the compiler that CI uses: another one's warnings must not stop a user's build.
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
+  endif()
   # This version wrongly reports overlapping copies inside std::string (GCC bug 105329).
   add_compile_options(-Wno-restrict)
 endif()

@@ -1,6 +1,6 @@
 #include "cli/answer_listener.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/citations.hpp"
 #include "runtime/model/evaluator.hpp"

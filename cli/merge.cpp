@@ -4,6 +4,7 @@
 #include "cli/print/solution_writer.hpp"
 #include "cli/shard_files.hpp"
 #include "lang/data/data.hpp"
+#include "runtime/model/gmp_word.hpp"
 
 namespace btlang::cli {
 namespace {
@@ -73,7 +74,7 @@ ExitCode merge(const Options& options, Console& console) {
     report.broken = shards[0].report.broken;
   }
   if (goal != Goal::Count) {
-    if (count > most_listed) count = most_listed;
+    if (count > gmp_word(most_listed)) count = gmp_word(most_listed);
     print_solutions(shards, count.get_ui(), options.format, console);
   }
   report.answer.status = merged_status(report);

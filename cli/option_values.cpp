@@ -1,9 +1,10 @@
 #include "cli/option_values.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 
 #include "lang/data/characters.hpp"
 
@@ -18,10 +19,12 @@ std::optional<std::uint64_t> whole_number(std::string_view text) {
 
 // A number above 0, and the unit after it in lower case.
 std::optional<std::pair<double, std::string>> amount(std::string_view text) {
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  if (error != std::errc{} || !std::isfinite(number) || number <= 0) return std::nullopt;
-  return std::pair(number, ascii_lower_case(without_outer_spaces({end, text.end()})));
+  // Apple's library has no from_chars for a double.
+  const std::string terminated(text);
+  char* unit = nullptr;
+  const double number = std::strtod(terminated.c_str(), &unit);
+  if (!std::isfinite(number) || number <= 0) return std::nullopt;
+  return std::pair(number, ascii_lower_case(without_outer_spaces(unit)));
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "cli/line_source.hpp"
 #include "lang/data/characters.hpp"
 #include "lang/data/data.hpp"
+#include "runtime/model/gmp_word.hpp"
 
 namespace btlang::cli {
 namespace {
@@ -77,7 +78,7 @@ void close_shard(ShardOutput& shard, std::string_view line, std::uint64_t soluti
   shard.stamp = read_stamp(field(closing, "shard", Kind::Map));
   shard.report = read_report(closing);
   if (shard.stamp.solutions != solution_lines ||
-      (shard.stamp.goal != Goal::Count && shard.report.answer.count != solution_lines)) {
+      (shard.stamp.goal != Goal::Count && shard.report.answer.count != gmp_word(solution_lines))) {
     throw Error(fmt::format("it is cut off or damaged: it lists {} instead of {}",
                             counted(solution_lines, "solution"), shard.stamp.solutions));
   }

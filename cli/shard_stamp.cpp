@@ -1,6 +1,6 @@
 #include "cli/shard_stamp.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/answer_listener.hpp"
 #include "cli/conflict.hpp"

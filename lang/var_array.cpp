@@ -1,6 +1,6 @@
 #include "lang/var_array.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "lang/error.hpp"
 #include "lang/value/distinct_values.hpp"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/model/gmp_word.hpp"
 #include "runtime/runtime.hpp"
 
 namespace btlang {
@@ -14,7 +15,7 @@ inline std::uint64_t solutions_wanted(const Request& request) {
 // Gives its status to an answer that has all the solutions wanted, or all that there are.
 inline void conclude(Answer& answer, const Request& request, bool optimised) {
   answer.bound.reset();
-  answer.exhausted = request.goal == Goal::Count || answer.count < solutions_wanted(request);
+  answer.exhausted = request.goal == Goal::Count || answer.count < gmp_word(solutions_wanted(request));
   if (answer.exhausted && answer.count == 0) {
     answer.status = Status::Unsatisfiable;
     answer.objectives.clear();

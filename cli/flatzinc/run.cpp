@@ -1,6 +1,6 @@
 #include "cli/flatzinc/run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 

@@ -1,6 +1,7 @@
 #include "cli/print/citation_text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 #include <set>

@@ -1,8 +1,9 @@
 #include "cli/print/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "lang/value/printing.hpp"
+#include "runtime/model/gmp_word.hpp"
 
 namespace btlang::cli {
 namespace {
@@ -69,6 +70,10 @@ std::string title_of(const Citation& citation) {
 
 std::string counted(const mpz_class& count, std::string_view noun) {
   return fmt::format("{} {}{}", count.get_str(), noun, count == 1 ? "" : "s");
+}
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return counted(mpz_class(gmp_word(count)), noun);
 }
 
 }  // namespace btlang::cli

@@ -64,5 +64,6 @@ std::string title_of(const Citation& citation);
 
 // Such as "1 solution" or "5 solutions".
 std::string counted(const mpz_class& count, std::string_view noun);
+std::string counted(std::uint64_t count, std::string_view noun);
 
 }  // namespace btlang::cli

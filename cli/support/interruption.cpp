@@ -26,8 +26,8 @@ long milliseconds_now() {
 }
 
 void set_timer(int clock, long microseconds) {
-  const itimerval timer{
-      .it_value = {.tv_sec = microseconds / 1'000'000, .tv_usec = microseconds % 1'000'000}};
+  const itimerval timer{.it_value = {.tv_sec = microseconds / 1'000'000,
+                                     .tv_usec = static_cast<suseconds_t>(microseconds % 1'000'000)}};
   setitimer(clock, &timer, nullptr);
 }
 

@@ -1,5 +1,5 @@
 // Built-ins on lists and maps.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

@@ -1,5 +1,5 @@
 // The global constraints that the runtime has operations for. Keys, states and nodes become positions from 0.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "lang/builtins/builtin.hpp"
 #include "lang/eval/checks.hpp"

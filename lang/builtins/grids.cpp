@@ -1,5 +1,5 @@
 // Built-ins on grids, which may have millions of cells.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

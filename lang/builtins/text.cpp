@@ -1,5 +1,5 @@
 // Built-ins on text and files.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "lang/builtins/builtin.hpp"
 #include "lang/data/data.hpp"

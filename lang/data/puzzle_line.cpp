@@ -1,6 +1,6 @@
 #include "lang/data/puzzle_line.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "lang/data/puzzle_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -23,7 +23,8 @@ PuzzleError damage_of(const PuzzleLine& line, std::uint64_t number) {
 }
 
 bool is_spacer(const PuzzleLine& line) {
-  return line.has_empty_fields && std::ranges::none_of(line.cells, &std::optional<Int>::has_value);
+  return line.has_empty_fields &&
+         std::ranges::none_of(line.cells, [](const auto& cell) { return cell.has_value(); });
 }
 
 }  // namespace

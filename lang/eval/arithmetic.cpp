@@ -1,5 +1,5 @@
 // The arithmetic of Algebra.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,6 +1,6 @@
 #include "lang/eval/call_stack.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

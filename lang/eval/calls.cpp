@@ -1,5 +1,5 @@
 // The calls of Interpreter.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,6 +1,6 @@
 #include "lang/eval/checks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "lang/error.hpp"
 #include "lang/value/nesting.hpp"

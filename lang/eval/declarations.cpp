@@ -1,5 +1,5 @@
 // The variables, params and givens of Interpreter.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // The expressions of Interpreter.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "lang/eval/checks.hpp"
 #include "lang/eval/integers.hpp"

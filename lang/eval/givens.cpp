@@ -1,6 +1,6 @@
 #include "lang/eval/givens.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "lang/data/data.hpp"
 #include "lang/data/puzzle_text.hpp"

@@ -1,7 +1,7 @@
 // Whole runs of the Interpreter, and what it reports.
 #include "lang/eval/interpreter.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 

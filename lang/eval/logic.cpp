@@ -1,5 +1,5 @@
 // The conditions and choices of Algebra.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,5 +1,5 @@
 // The loops and comprehensions of Interpreter.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

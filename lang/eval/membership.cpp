@@ -1,5 +1,5 @@
 // The `in` of Algebra.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "lang/eval/program.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>

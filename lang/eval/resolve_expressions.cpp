@@ -1,5 +1,6 @@
 // The names and calls of Resolver.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,5 +1,5 @@
 // The statements of Resolver.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

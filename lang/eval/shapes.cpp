@@ -1,6 +1,6 @@
 #include "lang/eval/shapes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

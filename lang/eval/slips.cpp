@@ -1,5 +1,5 @@
 // The slips that Interpreter notices in what is otherwise a valid spec.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cctype>
 

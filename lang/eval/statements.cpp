@@ -1,5 +1,5 @@
 // The statements of Interpreter.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "lang/eval/checks.hpp"
 #include "lang/eval/interpreter.hpp"

@@ -1,6 +1,6 @@
 #include "lang/flatzinc/call.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

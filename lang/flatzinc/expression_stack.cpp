@@ -1,6 +1,6 @@
 #include "lang/flatzinc/expression_stack.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

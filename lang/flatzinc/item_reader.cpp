@@ -1,6 +1,6 @@
 #include "lang/flatzinc/item_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

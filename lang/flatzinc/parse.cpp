@@ -1,5 +1,5 @@
 // The FlatZinc grammar. It never goes back over a rule that has acted, so it builds no tree.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tao/pegtl/ascii.hpp>
 #include <tao/pegtl/memory_input.hpp>

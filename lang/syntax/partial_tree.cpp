@@ -1,6 +1,6 @@
 #include "lang/syntax/partial_tree.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <iterator>

@@ -1,6 +1,6 @@
 #include "lang/syntax/syntax_error.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -4,6 +4,7 @@
 // lack of memory, and a method that cannot be split is left to shard 0.
 #include "runtime/paths/path_solver.hpp"
 
+#include "runtime/model/gmp_word.hpp"
 #include "runtime/paths/graph/graph_walk.hpp"
 #include "runtime/paths/graph/path_tally.hpp"
 #include "runtime/paths/level_count.hpp"
@@ -203,7 +204,7 @@ class Methods {
     if (ties == 0) return;
     run_->set_optimum(longest);
     if (run_->counts()) {
-      run_->count() = ties;
+      run_->count() = gmp_word(ties);
     } else if (ties == 1 || run_->wanted() == 1) {
       run_->show(first);
     } else {

@@ -138,7 +138,7 @@ class LookupPropagator {
   bool drop_unreached(S& store, const Reach& reach) const {
     if (!store.keeps_values(result_.var)) return true;
     const auto all_gone = [&](Int value) {
-      return [this, value](auto& why) { name_keys(why, value, value); };
+      return [this, value](auto& why) { this->name_keys(why, value, value); };
     };
     if (!store.remove_all(result_, reach.base, ~reach.near, all_gone)) return false;
     if (Wide{store.max(result_)} - reach.base < kMaskBits) return true;

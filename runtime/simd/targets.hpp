@@ -4,8 +4,16 @@
 
 #include "runtime/simd/instruction_set.hpp"
 
+#if defined(__x86_64__)
 #define HWY_WANT_AVX3_DL
-#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3)
+// Better targets have lower bits, so the last term stands for all that newer versions of Highway add.
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3 | (HWY_AVX3_DL - 1))
+#else
+// The portable version is the only one, and uses the vectors that every such CPU has: NEON on arm64.
+#define HWY_COMPILE_ONLY_STATIC
+// The loops need vectors that have operators, and a size that the compiler knows.
+#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+#endif
 
 // A pointer to the best version of a function in HWY_NAMESPACE that the instruction set can run.
 #define BTLANG_FOR_INSTRUCTION_SET(set, function)                                          \

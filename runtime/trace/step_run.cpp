@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/goals.hpp"
+#include "runtime/model/gmp_word.hpp"
 
 namespace btlang::trace {
 namespace {
@@ -91,7 +92,7 @@ bool StepRun::found(const Solution& solution, std::uint32_t depth, std::uint64_t
     return true;
   }
   if (request_->goal != Goal::Count) listener_->solution(solution);
-  return ++answer_.count < solutions_wanted(*request_);
+  return ++answer_.count < gmp_word(solutions_wanted(*request_));
 }
 
 void StepRun::uses_memory(std::size_t bytes) {

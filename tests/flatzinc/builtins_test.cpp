@@ -1,5 +1,5 @@
 // Each built-in, in each of its forms, against a plain predicate on every assignment.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <array>

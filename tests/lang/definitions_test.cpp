@@ -1,5 +1,5 @@
 // Each global constraint of the runtime has exactly the solutions of its definition in stdlib/.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "tests/lang/answers.hpp"

@@ -1,6 +1,7 @@
 #include "tests/lang/random_expressions.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>

@@ -1,5 +1,5 @@
 // The global constraints of RandomExpressions, each with its meaning written as plainly as possible.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

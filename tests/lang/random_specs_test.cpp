@@ -1,11 +1,12 @@
 // Random specs have the answers that the language defines. BTLANG_TEST_EFFORT multiplies how many are tried.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <map>
 #include <set>
 
+#include "runtime/model/gmp_word.hpp"
 #include "tests/lang/answers.hpp"
 #include "tests/lang/random_expressions.hpp"
 #include "tests/runtime/oracle.hpp"
@@ -195,7 +196,7 @@ class RandomStateSpec {
         request.goal = goal;
         Listener nobody;
         ASSERT_EQ(Solver(spec.model(), tuning).solve(request, nobody).count,
-                  goal == Goal::One ? std::min<std::uint64_t>(count, 1) : count)
+                  gmp_word(goal == Goal::One ? std::min<std::uint64_t>(count, 1) : count))
             << name;
       }
     }

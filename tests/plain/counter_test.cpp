@@ -1,5 +1,7 @@
 #include "tests/plain/harness.hpp"
 
+#include "runtime/model/gmp_word.hpp"
+
 namespace btlang {
 namespace {
 
@@ -82,7 +84,7 @@ TEST(Counter, StaysExactOnSumsLongEnoughToBeSplit) {
   Model at_most = model;
   maker.require(maker.build.is_zero(addends, -5));
   ModelMaker(at_most).require(TermBuilder(at_most.terms).at_most_zero(addends, -4));
-  constexpr Int kHalf = kTerms / 2;
+  constexpr auto kHalf = gmp_word(Int{kTerms} / 2);
   for (const Cache cache : {Cache::Never, Cache::Always}) {
     EXPECT_EQ(count_of(model, {.cache = cache}), kHalf * kHalf);
     EXPECT_EQ(count_of(at_most, {.cache = cache}), 1 + 2 * kHalf + kHalf * (kHalf + 1) / 2);

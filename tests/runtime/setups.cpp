@@ -1,6 +1,6 @@
 #include "tests/runtime/setups.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

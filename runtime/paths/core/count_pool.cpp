@@ -20,14 +20,14 @@ void CountPool::add_pooled(Count& total, Count more) {
       free_.push_back(kPooled + numbers_.size());
       numbers_.emplace_back();
     }
-    numbers_[free_.back() - kPooled] = total.word;
+    numbers_[free_.back() - kPooled] = gmp_word(total.word);
     total.word = free_.back();
     free_.pop_back();
   }
   mpz_class& sum = numbers_[total.word - kPooled];
   const int limbs = sum.get_mpz_t()->_mp_alloc;
   if (more.word < kPooled) {
-    sum += more.word;
+    sum += gmp_word(more.word);
   } else {
     sum += numbers_[more.word - kPooled];
   }

@@ -5,6 +5,7 @@
 #include <deque>
 #include <vector>
 
+#include "runtime/model/gmp_word.hpp"
 #include "runtime/paths/lanes/state_layout.hpp"
 #include "runtime/paths/memory/big_array.hpp"
 
@@ -37,7 +38,7 @@ class CountPool {
   }
 
   [[nodiscard]] mpz_class value(Count count) const {
-    return count.word >= kPooled ? numbers_[count.word - kPooled] : mpz_class(count.word);
+    return count.word >= kPooled ? numbers_[count.word - kPooled] : mpz_class(gmp_word(count.word));
   }
 
  private:

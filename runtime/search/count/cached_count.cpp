@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/model/gmp_word.hpp"
+
 namespace btlang {
 namespace {
 
@@ -78,7 +80,7 @@ void CachedCount::take_subtree() {
   const VariableForest::Node& node = forest_[frame.node];
   if (constraints_.is_free(node.variable)) {
     const std::uint64_t values = node.only_needs_one ? 1 : values_left(*store_, node.variable);
-    frame.product.count *= values;
+    frame.product.count *= gmp_word(values);
     frame.product.leaves *= static_cast<double>(values);
     ++frame.node;
     return;
@@ -140,7 +142,7 @@ mpz_class CachedCount::count() const {
   mpz_class below = 0;
   for (std::size_t depth = branching_depth(); depth-- > 0;) {
     const Frame& frame = frames_[depth];
-    below *= frame.copies;
+    below *= gmp_word(frame.copies);
     below += frame.sum.count;
     below *= frame.product.count;
     if (forest_[frame.node].end != frame.end) below = 0;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "runtime/model/gmp_word.hpp"
 #include "runtime/search/count/parallel_count.hpp"
 #include "runtime/search/plain/plain_search.hpp"
 
@@ -61,7 +62,9 @@ class Counter::Implementation {
     return finished_ ? Outcome::Exhausted : Outcome::Paused;
   }
 
-  [[nodiscard]] mpz_class count() const { return std::max(mpz_class(plain_.count()), cached_.count()); }
+  [[nodiscard]] mpz_class count() const {
+    return std::max(mpz_class(gmp_word(plain_.count())), cached_.count());
+  }
 
   [[nodiscard]] Work work() const { return plain_.work() + cached_work_; }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "runtime/model/gmp_word.hpp"
 #include "runtime/search/portfolio/errand.hpp"
 
 namespace btlang {
@@ -37,7 +38,8 @@ class Teller : public Referee {
 
   Call found(Runner& runner) override {
     errand_->checked(runner.search->solution());
-    if (++listed_[runner.index] > answer_->count) answer_->count = listed_[runner.index];
+    const auto listed = gmp_word(++listed_[runner.index]);
+    if (listed > answer_->count) answer_->count = listed;
     return Call::GoOn;
   }
 

@@ -2,6 +2,7 @@
 #include <new>
 #include <utility>
 
+#include "runtime/model/gmp_word.hpp"
 #include "runtime/search/portfolio/errand.hpp"
 
 namespace btlang {
@@ -39,7 +40,7 @@ class Lister : public Referee {
     return Call::LeaveItToThis;
   }
 
-  void describe(Progress& progress) const override { progress.count = listed_; }
+  void describe(Progress& progress) const override { progress.count = gmp_word(listed_); }
 
   // Shows what this runner holds, or with none what the one does that holds most.
   void release(const Runner* runner) {
@@ -81,7 +82,7 @@ Outcome list_solutions(Errand& errand, Answer& answer, std::uint64_t limit) {
     answer.out_of_memory = true;
   }
   lister.release(race.winner());
-  answer.count = lister.listed();
+  answer.count = gmp_word(lister.listed());
   return outcome;
 }
 
