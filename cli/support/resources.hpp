@@ -7,8 +7,13 @@
 
 namespace btlang::cli {
 
-// Up to 2,048 bytes. Empty if there is no such file.
+// Up to 4,096 bytes. Empty if there is no such file.
 std::string start_of_file(const std::string& path);
+
+// The tightest limits of the process's control groups, of version 1 or 2, or SIZE_MAX. A part of a core
+// counts as one. `root` is the folder that holds proc and sys.
+std::size_t group_cores(const std::string& root = "");
+std::size_t group_memory(const std::string& root = "");
 
 unsigned usable_cores();
 

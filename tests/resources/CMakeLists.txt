@@ -1,0 +1,1 @@
+btlang_tests(btlang_cli_support)
