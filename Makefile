@@ -9,7 +9,8 @@ FUZZ_SECONDS ?= 900
 
 BUILD_PACKAGES := g++ cmake ninja-build tao-pegtl-dev libfmt-dev libcli11-dev nlohmann-json3-dev \
                   libcsv-dev libgmp-dev libtbb-dev libhwy-dev
-TEST_PACKAGES := libgtest-dev libgmock-dev minizinc parallel python3 chromium
+# Node.js from elsewhere brings its own npm, with which Debian's would conflict.
+TEST_PACKAGES := libgtest-dev libgmock-dev minizinc parallel python3 chromium $(if $(shell command -v npm),,npm)
 LINT_PACKAGES := clang-format-19 clang-tidy-19 pyflakes3 mypy
 
 NEED := .ci/need

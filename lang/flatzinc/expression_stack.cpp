@@ -38,6 +38,10 @@ void ExpressionStack::push_integer(std::string_view digits) {
   values_.push_back(number_value(negative ? -number : number));
 }
 
+void ExpressionStack::push_infinity(std::string_view word) {
+  values_.push_back(number_value(word.starts_with('-') ? -kInfinity : kInfinity));
+}
+
 void ExpressionStack::push_word(std::string_view word) {
   values_.push_back(
       {Kind::Word, false, false, static_cast<std::uint32_t>(word.size()), word.data() - text_.data()});
@@ -74,8 +78,7 @@ void ExpressionStack::make_range(std::string_view at) {
   if (min.kind == Kind::Float || max.kind == Kind::Float) return push_float(at);
   if (min.number == kInfinity || max.number == -kInfinity)
     fail(at.data(), "this range does not fit in 64 bits");
-  values_.push_back({Kind::Set, true, false, 0, std::ssize(program_->sets)});
-  program_->sets.emplace_back(min.number, max.number);
+  push_set({min.number, max.number});
 }
 
 // The parser recurses once for each open bracket.
@@ -123,9 +126,30 @@ void ExpressionStack::close_set(std::string_view at) {
     members.push_back(item.number);
   }
   drop_list();
-  if (floats) return push_float(at);
+  floats ? push_float(at) : push_set(Domain::of_values(members));
+}
+
+void ExpressionStack::close_union(std::string_view at) {
+  --openings_.back();
+  std::vector<Interval> pieces;
+  bool floats = false;
+  while (!list().empty()) {
+    const Value item = pop();
+    if (item.kind == Kind::Float) {
+      floats = true;
+      continue;
+    }
+    if (item.kind != Kind::Set) fail(at.data(), "'union' needs a set on each side");
+    const Domain set = take_set(item);
+    pieces.insert(pieces.end(), set.intervals().begin(), set.intervals().end());
+  }
+  drop_list();
+  floats ? push_float(at) : push_set(Domain::of_intervals(std::move(pieces)));
+}
+
+void ExpressionStack::push_set(Domain set) {
   values_.push_back({Kind::Set, true, false, 0, std::ssize(program_->sets)});
-  program_->sets.push_back(Domain::of_values(members));
+  program_->sets.push_back(std::move(set));
 }
 
 Value ExpressionStack::pop() {

@@ -15,6 +15,7 @@ class ExpressionStack {
   ExpressionStack(std::string_view text, Program& program);
 
   void push_integer(std::string_view digits);
+  void push_infinity(std::string_view word);
   void push_float(std::string_view /*digits*/) { values_.push_back({Value::Kind::Float}); }
   void push_other(std::string_view /*text*/) { values_.push_back({Value::Kind::Other}); }
   void push_word(std::string_view word);
@@ -27,6 +28,8 @@ class ExpressionStack {
   void open_list(std::string_view bracket);
   void close_array(std::string_view at);
   void close_set(std::string_view at);
+  // Unites the sets in the list with the one before it.
+  void close_union(std::string_view at);
   [[nodiscard]] std::span<const Value> list() const { return std::span(values_).subspan(openings_.back()); }
   void drop_list();
   [[nodiscard]] std::size_t depth() const { return openings_.size(); }
@@ -57,6 +60,8 @@ class ExpressionStack {
   [[noreturn]] void fail(const char* place, const std::string& message);
 
  private:
+  void push_set(Domain set);
+
   std::string_view text_;
   Program* program_;
   Names names_;

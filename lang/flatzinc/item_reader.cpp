@@ -136,6 +136,8 @@ void ItemReader::add_output(const Value& value) {
 }
 
 void ItemReader::end_declaration(std::string_view /*at*/) {
+  // An empty array reads and prints alike, whatever its items would be.
+  if (item_.length == 0 && item_.type != Type::Boolean) item_.type = Type::Integer;
   if (item_.variable && item_.type == Type::Float) {
     fail(fmt::format("'{}' is a float variable, and btlang solves only integers and Booleans", item_.name));
   }

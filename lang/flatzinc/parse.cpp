@@ -45,9 +45,10 @@ struct Integer
     : seq<Then<&ExpressionStack::push_integer, Sign, Digits, not_at<sor<Fraction, Exponent>>>, Gap> {};
 struct Float : seq<Then<&ExpressionStack::push_float, Sign, plus<digit>, opt<Fraction>, opt<Exponent>>, Gap> {
 };
-struct Number : sor<Integer, Float> {};
-struct NumberOrRange : seq<Number, opt<Then<&ExpressionStack::make_range, Symbol<'.', '.'>, must<Number>>>> {
-};
+// FlatZinc's own grammar has neither `infinity` nor `union`, but MiniZinc writes a set without an end so.
+struct Infinity : seq<Then<&ExpressionStack::push_infinity, Sign, BTLANG_KEYWORD("infinity")>, Gap> {};
+struct Bound : sor<Integer, Float, Infinity> {};
+struct NumberOrRange : seq<Bound, opt<Then<&ExpressionStack::make_range, Symbol<'.', '.'>, must<Bound>>>> {};
 struct Text : seq<Then<&ExpressionStack::push_other, one<'"'>, until<one<'"'>, opt<one<'\\'>>, any>>, Gap> {};
 
 struct Expression;
@@ -59,11 +60,15 @@ using List = seq<Then<Open, Symbol<Opening>>, opt<list_tail<Expression, Symbol<'
 
 struct Array : List<&ExpressionStack::open_list, '[', &ExpressionStack::close_array, ']'> {};
 struct Set : List<&ExpressionStack::open_list, '{', &ExpressionStack::close_set, '}'> {};
+struct Literal : sor<NumberOrRange, Set> {};
+struct Union : seq<BTLANG_KEYWORD("union"), Gap> {};
+struct Literals : seq<Literal, opt<Then<&ExpressionStack::open_list, Union>,
+                                   Then<&ExpressionStack::close_union, list<must<Literal>, Union>>>> {};
 struct CallArguments : List<&ItemReader::open_call, '(', &ItemReader::close_call, ')'> {};
 struct Word : seq<Then<&ExpressionStack::push_word, identifier>, Gap> {};
 struct Index : Then<&ExpressionStack::index_array, Symbol<'['>, must<Integer, Symbol<']'>>> {};
 struct Named : seq<Word, sor<CallArguments, Index, Then<&ExpressionStack::look_up>>> {};
-struct Expression : sor<Named, NumberOrRange, Array, Set, Text> {};
+struct Expression : sor<Named, Literals, Array, Text> {};
 
 struct Annotation : Then<&ItemReader::end_annotation, sor<seq<Word, opt<CallArguments>>, Text>> {};
 struct Annotations : star<Then<&ItemReader::begin_annotation, Symbol<':', ':'>>, must<Annotation>> {};
@@ -76,8 +81,8 @@ struct ArrayOf : seq<BTLANG_KEYWORD("array"), Gap, must<Symbol<'['>>,
 struct Var : seq<Then<&ItemReader::set_variable, BTLANG_KEYWORD("var")>, Gap> {};
 struct SetOf : seq<Then<&ItemReader::set_set_type, BTLANG_KEYWORD("set")>, Gap, must<Of>> {};
 struct TypeName : sor<BTLANG_KEYWORD("bool"), BTLANG_KEYWORD("int"), BTLANG_KEYWORD("float")> {};
-struct BasicType : sor<seq<Then<&ItemReader::set_basic_type, TypeName>, Gap>,
-                       Then<&ItemReader::set_domain, sor<NumberOrRange, Set>>> {};
+struct BasicType
+    : sor<seq<Then<&ItemReader::set_basic_type, TypeName>, Gap>, Then<&ItemReader::set_domain, Literals>> {};
 struct Type : sor<seq<ArrayOf, opt<Var>, opt<SetOf>, must<BasicType>>, seq<Var, opt<SetOf>, must<BasicType>>,
                   seq<SetOf, must<BasicType>>, BasicType> {};
 struct Name : seq<Then<&ItemReader::set_name, identifier>, Gap> {};
@@ -119,7 +124,8 @@ struct Expected<ListEnd<Closing>> {
     static std::string text() { return (what); } \
   }
 BTLANG_EXPECTED(Integer, "an integer");
-BTLANG_EXPECTED(Number, "a number");
+BTLANG_EXPECTED(Bound, "a number");
+BTLANG_EXPECTED(Literal, "a set");
 BTLANG_EXPECTED(Expression, "a value");
 BTLANG_EXPECTED(Annotation, "an annotation");
 BTLANG_EXPECTED(End, "';'");

@@ -45,6 +45,26 @@ TEST(FlatZincSyntax, NumberedNamesDifferByTheirSpelling) {
       (Rows{{1, 2, 3, 4}}));
 }
 
+TEST(FlatZincSyntax, SetsMayHaveNoEnd) {
+  const auto members = [](const std::string& set) {
+    return solutions("var -2..3: x :: output_var; constraint set_in_reif(x, " + set +
+                     ", true); solve satisfy;");
+  };
+  EXPECT_EQ(members("2..infinity"), (Rows{{2}, {3}}));
+  EXPECT_EQ(members("-infinity..-1"), (Rows{{-2}, {-1}}));
+  EXPECT_EQ(members("-infinity..-2 union {} union {0, 1} union 3..+infinity"), (Rows{{-2}, {0}, {1}, {3}}));
+  EXPECT_EQ(solutions("var 1..2 union {5}: x :: output_var; solve satisfy;"), (Rows{{1}, {2}, {5}}));
+}
+
+TEST(FlatZincSyntax, AnEmptyArrayMayHaveAnyType) {
+  for (const std::string type : {"set of int", "set of 1..3", "float", "0.0..1.0"}) {
+    const Program program = parse(
+        {"test.fzn", "array [1..0] of var " + type + ": a :: output_array([1..0]) = []; solve satisfy;"});
+    ASSERT_EQ(program.outputs.size(), 1) << type;
+    EXPECT_EQ(program.outputs[0].items.size, 0) << type;
+  }
+}
+
 TEST(FlatZincSyntax, AValueOutsideItsDomainLeavesNoSolution) {
   for (const std::string item :
        {"var 1..0: x;", "var {}: x;", "var 1..5: x = 7;", "var 1..2: x; var 3..4: y = x;",
@@ -71,6 +91,9 @@ TEST(FlatZincErrors, NameTheCauseAndTheLine) {
        "btlang_table_int: each row needs a value for each variable"},
       {"constraint btlang_connected([true], [0, 1]);", "btlang_connected: each edge needs two nodes"},
       {"constraint int_le(x, 99999999999999999999);", "99999999999999999999 does not fit in 64 bits"},
+      {"constraint set_in(x, 1 union 3..4);", "'union' needs a set on each side"},
+      {"constraint set_in(x, 1..2 union x);", "expected a set"},
+      {"constraint set_in(x, 1..-infinity);", "this range does not fit in 64 bits"},
       {"constraint int_le(x 1);", "expected a value, ',' or ')'"},
       {"var 1..3: x;", "'x' is declared twice"},
       {"array [1..3] of int: a = [1];", "'a' is declared with 3 items, and given 1"},

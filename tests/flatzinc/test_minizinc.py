@@ -6,13 +6,10 @@ import signal
 import subprocess
 import tempfile
 import unittest
-from pathlib import Path
 
-BUILD = Path(os.environ["BTLANG_BINARY_DIR"])
+from compilers import BUILD, COMPLETE, SEPARATOR
+
 SOLVER = ["--solver", str(BUILD / "btlang.msc")]
-SEPARATOR = "----------\n"
-COMPLETE = "==========\n"
-UNSATISFIABLE = "=====UNSATISFIABLE=====\n"
 UNKNOWN = "=====UNKNOWN=====\n"
 # Finding a first ruler is easy, and proving one best takes far longer than any test waits.
 RULER = """include "all_different.mzn"; array[1..24] of var 0..2000: mark;
@@ -40,78 +37,6 @@ def flatten(model):
 
 def flatzinc(text, *flags):
     return run([BUILD / "fzn-btlang", *flags], text, ".fzn")
-
-
-def all_solutions(model, *flags):
-    *solutions, status = minizinc(model, "-a", *flags).split(SEPARATOR)
-    assert status == (COMPLETE if solutions else UNSATISFIABLE), status
-    return sorted(solutions)
-
-
-class Globals(unittest.TestCase):
-    def check(self, predicate, declarations, constraint, meaning=None):
-        """The constraint reaches the solver as `predicate`, and has the solutions of MiniZinc's own definition."""
-        def model(text):
-            return f'include "globals.mzn"; {declarations}; constraint {text};'
-
-        self.assertRegex(flatten(model(constraint)), f"constraint {predicate}\\(")
-        expected = all_solutions(model(meaning or constraint), "-G", "std")
-        self.assertTrue(expected)
-        self.assertEqual(all_solutions(model(constraint), "--non-unique"), expected)
-
-    def test_all_different(self):
-        variables = "array[1..3] of var 0..3: x"
-        self.check("fzn_all_different_int", variables, "all_different(x)")
-        self.check("btlang_all_different_except", variables, "all_different_except_0(x)")
-        self.check("btlang_all_different_except", variables, "all_different_except(x, {1, 3, 9})")
-
-    def test_circuits_on_any_keys(self):
-        self.check("btlang_circuit", "array[3..6] of var 2..7: x", "circuit(x)")
-        self.check("btlang_subcircuit", "array[0..3] of var 0..3: x", "subcircuit(x)")
-        self.assertEqual(all_solutions('include "circuit.mzn"; array[1..1] of var 1..1: x; constraint circuit(x);'), [])
-
-    def test_inverse_on_any_keys(self):
-        self.check("btlang_inverse", "array[0..2] of var 0..9: f; array[5..7] of var 0..9: g", "inverse(f, g)")
-
-    def test_tables(self):
-        self.check("btlang_table_int", "var 0..3: x; var 0..3: y", "table([x, y], [|1, 2|3, 0|1, 2|7, 1|])")
-        self.check("btlang_table_bool", "var bool: p; var bool: q", "table([p, q], [|true, false|false, true|])")
-
-    def test_regular(self):
-        word = "array[1..4] of var 0..4: x"
-        self.check("btlang_regular", word, "regular(x, 3, 2, [|1, 2|3, 0|1, 3|], 1, {1, 3})")
-        self.check("btlang_regular", word, "regular(x, 2, 3..4, array2d(1..2, 3..4, [1, 2, 1, 0]), 2, {1})")
-
-    def test_tasks_of_length_zero(self):
-        tasks = "array[1..3] of var 0..2: s; array[1..3] of var 0..2: d"
-        self.check("fzn_disjunctive", tasks, "disjunctive(s, d)")
-        self.check("fzn_disjunctive", tasks, "disjunctive_strict(s, d)")
-        self.check("fzn_cumulative", tasks + "; var 0..2: r; var -1..3: b", "cumulative(s, [d[1], 2, 0], [2, r, 9], b)")
-
-    def test_optional_tasks(self):
-        tasks = "array[1..3] of var opt 0..3: s; var 0..2: d"
-        self.check("fzn_disjunctive", tasks, "disjunctive(s, [d, 2, 1])")
-        self.check("fzn_disjunctive", tasks, "disjunctive(s, [d + 1, 2, 1])")
-        self.check("fzn_cumulative", tasks, "cumulative(s, [d, 2, 2], [1, 1, 2], 2)")
-
-    def test_connected(self):
-        graph = "array[1..4] of var bool: n; array[1..4] of var bool: e"
-        self.check("btlang_connected", graph, "connected([1, 2, 3, 3], [2, 3, 1, 4], n, e)")
-
-    def test_conditional_values(self):
-        self.check("fzn_if_then_else_var_int", "var 0..3: x; var -1..2: y; var 0..4: z",
-                   "z = if x > 2 then y elseif y != 0 then x div y else 4 endif")
-
-    def test_under_reification(self):
-        variables = "array[1..3] of var 1..3: x; var bool: b"
-        self.check("array_bool_and", variables, "b <-> all_different(x)")
-        self.check("btlang_table_int_reif", variables, "b <-> table(x, [|1, 2, 3|2, 2, 2|])",
-                   "b <-> (x = [1, 2, 3] \\/ x = [2, 2, 2])")
-        self.check("btlang_circuit_reif", variables, "b <-> circuit(x)", "b <-> (x = [2, 3, 1] \\/ x = [3, 1, 2])")
-        self.check("btlang_regular_reif", variables, "b <-> regular(x, 1, 2, [|1, 1|], 1, {1})", "b <-> max(x) < 3")
-
-    def test_set_variables(self):
-        self.assertEqual(len(all_solutions("var set of 1..4: s; constraint card(s) = 2 /\\ 1 in s;", "--non-unique")), 3)
 
 
 class Protocol(unittest.TestCase):

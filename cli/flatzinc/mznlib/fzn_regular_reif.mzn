@@ -1,5 +1,5 @@
-include "btlang_regular.mzn";
+include "fzn_regular_set_reif.mzn";
 
 predicate fzn_regular_reif(array[int] of var int: x, int: Q, int: S, array[int, int] of int: d,
                            int: q0, set of int: F, var bool: b) =
-  btlang_regular_reif(x, 1..S, array1d(d), q0, F, b);
+  fzn_regular_set_reif(x, Q, 1..S, d, q0, F, b);
