@@ -11,4 +11,4 @@ file(CONFIGURE OUTPUT stdlib.inc CONTENT "R\"stdlib(@stdlib_text@)stdlib\"\n" @O
 file(GLOB lang_sources CONFIGURE_DEPENDS *.cpp value/*.cpp syntax/*.cpp eval/*.cpp builtins/*.cpp)
 add_library(btlang_lang STATIC ${lang_sources})
 target_include_directories(btlang_lang PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(btlang_lang PUBLIC btlang_model fmt::fmt)
+target_link_libraries(btlang_lang PUBLIC btlang_model fmt::fmt ${GMPXX_LIBRARY} ${GMP_LIBRARY})

@@ -2,14 +2,17 @@
 
 #include <algorithm>
 
+#include "lang/builtins/builtins.hpp"
 #include "lang/eval/interpreter.hpp"
 #include "lang/eval/program.hpp"
+#include "lang/stopping.hpp"
 
 namespace btlang {
 
 class Spec::Implementation {
  public:
-  Implementation(Source source, Inputs given) : inputs(std::move(given)), program(std::move(source)) {
+  Implementation(Source source, Inputs given)
+      : inputs(std::move(given)), program(std::move(source), all_builtins()) {
     interpreter.build();
     std::vector<Value> names;
     for (const VarArray& array : interpreter.arrays()) names.push_back(Value::string(array.name));
@@ -23,8 +26,18 @@ class Spec::Implementation {
   Value solution_keys;
 };
 
-Spec::Spec(Source source, Inputs inputs)
-    : implementation_(std::make_unique<Implementation>(std::move(source), std::move(inputs))) {}
+Spec::Spec(Source source, Inputs inputs) {
+  const StopScope stop_scope(inputs.stop);
+  const Place file{source.name};
+  try {
+    implementation_ = std::make_unique<Implementation>(std::move(source), std::move(inputs));
+  } catch (const BuildStopped&) {
+    throw;
+  } catch (const Stopped&) {
+    throw BuildStopped{{}, file};  // The text was still being read.
+  }
+}
+
 Spec::Spec(Spec&&) noexcept = default;
 Spec& Spec::operator=(Spec&&) noexcept = default;
 Spec::~Spec() = default;

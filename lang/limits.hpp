@@ -17,6 +17,8 @@ inline constexpr std::size_t kMaxItems = 50'000'000;
 // The same with the items of all lists and maps inside, however often one repeats. A range counts as one.
 inline constexpr std::size_t kMaxNestedItems = 1'000'000'000;
 inline constexpr std::size_t kMaxTextBytes = 1'000'000'000;
+// Of a constant's numerator or denominator. It keeps each operation short enough for a stop to wait for.
+inline constexpr std::size_t kMaxDigits = 100'000;
 inline constexpr std::size_t kMaxVariables = 20'000'000;
 inline constexpr std::size_t kMaxConstraints = 50'000'000;
 

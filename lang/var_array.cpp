@@ -12,9 +12,12 @@ namespace {
 
 Value nest_from(std::span<const Axis> axes, std::size_t& cell,
                 const std::function<Value(std::size_t)>& value_of) {
+  heed_stop_at(cell);
   if (axes.empty()) return value_of(cell++);
-  std::vector<Value> parts(axes[0].keys.size());
-  for (Value& part : parts) part = nest_from(axes.subspan(1), cell, value_of);
+  const std::size_t length = axes[0].keys.size();
+  std::vector<Value> parts;
+  parts.reserve(length);
+  while (parts.size() < length) parts.push_back(nest_from(axes.subspan(1), cell, value_of));
   Value list = Value::list(std::move(parts));
   return axes[0].is_map ? Value::map(axes[0].keys, std::move(list)) : list;
 }

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/print/format.hpp"
+#include "lang/value/exact.hpp"
 #include "lang/value/printing.hpp"
 
 namespace btlang::cli {
@@ -101,8 +102,7 @@ void append_json(const Value& value, std::string& out) {
     case Kind::String: append_json_string(value.as_string(), out); break;
     case Kind::Bool: out += to_text(value); break;
     case Kind::Number:
-      out += value.as_number().has_finite_decimal() ? value.as_number().text()
-                                                    : '"' + value.as_number().text() + '"';
+      out += exact::has_finite_decimal(value) ? exact::text(value) : '"' + exact::text(value) + '"';
       break;
     case Kind::List:
       out += '[';

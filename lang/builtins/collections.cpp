@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "lang/builtins/builtin.hpp"
+#include "lang/builtins/builtins.hpp"
 #include "lang/eval/checks.hpp"
 #include "lang/eval/interpreter.hpp"
 #include "lang/limits.hpp"
@@ -149,9 +149,11 @@ Value combinations_of(const Arguments& arguments, std::size_t chosen) {
 }
 
 Value sorted(const Arguments& arguments) {
-  std::vector<Value> all = items_of(need_collection(need_constant(
-      arguments[0], "what is sorted",
-      "declare a second array, and require `increasing` of it and the same `count` of each value")));
+  const std::string_view hint =
+      arguments.interpreter.model().state_space
+          ? "`min` and `max` take the state: two values in order are `[min(a, b), max(a, b)]`"
+          : "declare a second array, and require `increasing` of it and the same `count` of each value";
+  std::vector<Value> all = items_of(need_collection(need_constant(arguments[0], "what is sorted", hint)));
   std::ranges::stable_sort(all, [&](const Value& left, const Value& right) {
     arguments.interpreter.poll();
     return arguments.algebra.precedes(left, right);
@@ -164,6 +166,7 @@ Value distinct(const Arguments& arguments) {
   for (const Value& item :
        items_of(need_collection(need_constant(arguments[0], "the argument of `distinct`")))) {
     arguments.interpreter.poll();
+    if (!item.as_range()) for_each_leaf(item, check_spelt_once);
     seen.add(item);
   }
   return std::move(seen).list();
@@ -182,6 +185,8 @@ Value index(const Arguments& arguments) {
   std::optional<std::size_t> position;
   if (!collection.is(Kind::String)) {
     position = collection.values().position_of(wanted);
+    arguments.algebra.data().check_among(wanted, collection.values());
+    if (position) check_match_is_meant(collection.at(*position));
   } else if (const std::size_t byte =
                  collection.as_string().find(need_string(wanted, "what is looked for in a string"));
              byte != std::string_view::npos) {
@@ -216,6 +221,7 @@ constexpr auto kBuiltins = std::to_array<Builtin>({
     // Checks for the defs of the library.
     {"_singles", {"xs"}, [](const Arguments& in) { return need_flat(in[0]).values(); }},
     {"_constant", {"x", "role"}, [](const Arguments& in) { return need_constant(in[0], in[1].as_string()); }},
+    {"_is_constant", {"x"}, [](const Arguments& in) { return Value::boolean(in[0].is_constant()); }},
     {"_is_list", {"x"}, [](const Arguments& in) { return Value::boolean(in[0].is(Kind::List)); }},
     {"_is_text", {"x"}, [](const Arguments& in) { return Value::boolean(in[0].is(Kind::String)); }},
 });

@@ -1,7 +1,7 @@
 // The global constraints that the runtime has operations for. Keys, states and nodes become positions from 0.
 #include <fmt/format.h>
 
-#include "lang/builtins/builtin.hpp"
+#include "lang/builtins/builtins.hpp"
 #include "lang/eval/checks.hpp"
 #include "lang/eval/interpreter.hpp"
 #include "lang/value/distinct_values.hpp"

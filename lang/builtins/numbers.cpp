@@ -1,7 +1,10 @@
 // Built-ins on numbers and conditions.
-#include "lang/builtins/builtin.hpp"
+#include <fmt/format.h>
+
+#include "lang/builtins/builtins.hpp"
 #include "lang/eval/checks.hpp"
 #include "lang/eval/interpreter.hpp"
+#include "lang/value/exact.hpp"
 #include "lang/value/nesting.hpp"
 
 namespace btlang {
@@ -67,6 +70,7 @@ Value product(const Arguments& arguments) {
   append_leaves(need_collection(arguments[0]).values(), factors);
   Value result = Value::integer(1);
   for (const Value& factor : factors) {
+    arguments.interpreter.poll();
     if (factor.is(Kind::String)) throw_not_a_number(factor);
     result = arguments.algebra.apply(Operator::Multiply, result, factor);
   }
@@ -81,6 +85,7 @@ Value count_matches(const Arguments& arguments) {
   algebra.absorb(arguments[1], traits);
   std::vector<Value> matches;
   for (std::size_t at = 0; at < items.size(); ++at) {
+    heed_stop_at(at);
     Traits own;
     const Term same = algebra.equal(items.at(at), arguments[1], own);
     const Value match = own.variable || own.defined != Terms::kTrue ? algebra.make_number({same}, own)
@@ -101,6 +106,41 @@ Value count(const Arguments& arguments) {
 
 Value extreme(const Arguments& arguments, bool largest) {
   return arguments.algebra.extreme(items_of(need_flat(arguments[0])), largest);
+}
+
+const Value& root_operand(const Value& value) {
+  constexpr std::string_view kRole = "what is under a root";
+  if (value.is_numeric()) return value;
+  return need_number(need_constant(value, kRole,
+                                   "compare squares instead, as in `dx ** 2 + dy ** 2 <= r ** 2`, or look "
+                                   "the root up in a list of constants"),
+                     kRole);
+}
+
+// The number of decimals is the argument at this position, if there is one.
+Value root_of(const Value& square, const Arguments& arguments, std::size_t position) {
+  if (arguments.size() > position) {
+    const Int decimals = need_integer(arguments[position], "a number of decimals");
+    if (decimals < 0)
+      throw Error(fmt::format("a number of decimals must be 0 or more, but this is {}", decimals));
+    return exact::square_root(square, decimals);
+  }
+  if (const auto root = exact::square_root(square)) return *root;
+  throw Error(fmt::format("the square root of {} is no fraction, so it must be rounded", brief(square)),
+              "say to how many decimals, as in `sqrt(x, 3)` or `hypot(dx, dy, 3)`");
+}
+
+Value square_root(const Arguments& arguments) {
+  if (std::is_lt(exact::compare(root_operand(arguments[0]), Value::integer(0))))
+    throw Error(fmt::format("{} is below 0, so it has no square root", brief(arguments[0])));
+  return root_of(arguments[0], arguments, 1);
+}
+
+Value hypotenuse(const Arguments& arguments) {
+  const auto squared = [&](std::size_t at) {
+    return exact::product(root_operand(arguments[at]), arguments[at]);
+  };
+  return root_of(exact::sum(squared(0), squared(1)), arguments, 2);
 }
 
 // In rising order for numbers.
@@ -140,6 +180,8 @@ constexpr auto kBuiltins = std::to_array<Builtin>({
     {"min", {"xs"}, [](const Arguments& in) { return extreme(in, false); }, Style::Packed},
     {"max", {"xs"}, [](const Arguments& in) { return extreme(in, true); }, Style::Packed},
     {"prod", {"xs"}, product},
+    {"sqrt", {"x", "decimals?"}, square_root},
+    {"hypot", {"dx", "dy", "decimals?"}, hypotenuse},
     {"domain", {"x"}, domain},
 });
 

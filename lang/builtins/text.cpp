@@ -1,11 +1,13 @@
 // Built-ins on text and files.
 #include <fmt/format.h>
 
-#include "lang/builtins/builtin.hpp"
+#include "lang/builtins/builtins.hpp"
 #include "lang/data/data.hpp"
 #include "lang/eval/checks.hpp"
 #include "lang/eval/interpreter.hpp"
+#include "lang/value/exact.hpp"
 #include "lang/value/formatting.hpp"
+#include "lang/value/long_text.hpp"
 #include "lang/value/nesting.hpp"
 
 namespace btlang {
@@ -21,7 +23,8 @@ std::vector<Value> parts_of(std::string_view text, std::string_view separator,
                             std::string_view dropped_ends = "") {
   std::vector<Value> parts;
   for (std::size_t start = 0; start <= text.size();) {
-    const std::size_t end = std::min(text.find(separator, start), text.size());
+    const std::size_t end = std::min(find_in_long(text, separator, start), text.size());
+    heed_stop_at(parts.size());
     check_item_count(parts.size() + 1);
     parts.push_back(Value::string(without_end(text.substr(start, end - start), dropped_ends)));
     start = end + separator.size();
@@ -35,7 +38,7 @@ std::string_view stripped(std::string_view text) {
 }
 
 Value number_in(const Arguments& arguments) {
-  if (const auto number = Number::parse(stripped(arguments[0].as_string()))) return Value::number(*number);
+  if (const auto number = exact::parse(stripped(arguments[0].as_string()))) return *number;
   if (arguments[0].stray_cause() != nullptr) throw_not_a_number(arguments[0]);
   throw Error(fmt::format("{} is not a number", brief(arguments[0])));
 }
@@ -45,7 +48,7 @@ Value to_integer(const Arguments& arguments) {
   if (!arguments[0].is(Kind::String))
     return arguments.interpreter.call_library("_truncated", arguments.values);
   Value number = number_in(arguments);
-  if (number.is_integer()) return number;
+  if (exact::is_whole(number)) return number;
   throw Error(fmt::format("{} is not a whole number", brief(arguments[0])), "`number(text)` reads a decimal");
 }
 
@@ -55,11 +58,21 @@ Value join(const Arguments& arguments) {
   check_item_count(parts.size());
   std::string text;
   for (std::size_t at = 0; at < parts.size(); ++at) {
+    heed_stop_at(at);
     if (at > 0) text += separator;
     append_text(text, parts.at(at));
     check_text_size(text.size());
   }
   return Value::string(text);
+}
+
+Value cut_from_first(const Arguments& arguments, Value parts) {
+  arguments.algebra.data().add_parts(arguments[0], parts);
+  return parts;
+}
+
+Value strip(const Arguments& arguments) {
+  return cut_from_first(arguments, Value::string(stripped(need_string(arguments[0], "what is stripped"))));
 }
 
 // With no separator, the words.
@@ -69,15 +82,16 @@ Value split(const Arguments& arguments) {
     if (need_string(arguments[1], "a separator").empty()) {
       throw Error("a separator cannot be empty", "`values(text)` gives the characters");
     }
-    return Value::list(parts_of(text, arguments[1].as_string()));
+    return cut_from_first(arguments, Value::list(parts_of(text, arguments[1].as_string())));
   }
   std::vector<Value> words;
   for (std::size_t start = text.find_first_not_of(kWhiteSpace); start != std::string_view::npos;) {
     const std::size_t end = text.find_first_of(kWhiteSpace, start);
+    heed_stop_at(words.size());
     words.push_back(Value::string(text.substr(start, end - start)));
     start = text.find_first_not_of(kWhiteSpace, end);
   }
-  return Value::list(std::move(words));
+  return cut_from_first(arguments, Value::list(std::move(words)));
 }
 
 // Without empty lines at the end.
@@ -87,8 +101,15 @@ Value lines(const Arguments& arguments) {
 }
 
 Value load(const Arguments& arguments) {
-  return load_file(
-      path_beside(*arguments.interpreter.user_site().span.source, need_string(arguments[0], "a path")));
+  const std::string path =
+      path_beside(*arguments.interpreter.user_site().span.source, need_string(arguments[0], "a path"));
+  std::vector<std::string> text_columns;
+  if (arguments.size() == 2) {
+    for_each_leaf(arguments[1], [&](const Value& name) {
+      text_columns.emplace_back(need_string(name, "a column's name"));
+    });
+  }
+  return arguments.algebra.data().add_file(path, load_file(path, text_columns));
 }
 
 constexpr auto kBuiltins = std::to_array<Builtin>({
@@ -96,12 +117,10 @@ constexpr auto kBuiltins = std::to_array<Builtin>({
     {"int", {"x"}, to_integer},
     {"join", {"xs", "separator?"}, join},
     {"split", {"text", "separator?"}, split},
-    {"strip",
-     {"text"},
-     [](const Arguments& in) { return Value::string(stripped(need_string(in[0], "what is stripped"))); }},
+    {"strip", {"text"}, strip},
     {"_number_in", {"text"}, number_in},
     {"lines", {"text"}, lines},
-    {"load", {"path"}, load},
+    {"load", {"path", "text?"}, load},
 });
 
 }  // namespace

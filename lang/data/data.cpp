@@ -33,18 +33,19 @@ std::string read_bytes(const std::string& path) {
   if (file == nullptr) cannot_read(path, std::strerror(errno));
   struct stat status{};
   fstat(fileno(file), &status);
-  constexpr std::size_t kLeastRead = 4096;
+  const auto check_size = [&](std::size_t size) {
+    if (size > kMaxTextBytes) cannot_read(path, fmt::format("the limit is {} bytes", kMaxTextBytes));
+    return size;
+  };
   std::string bytes;
-  for (auto wanted = static_cast<std::size_t>(status.st_size) + kLeastRead; std::feof(file) == 0;) {
-    const std::size_t size = bytes.size();
-    if (std::max<std::size_t>(size, status.st_size) > kMaxTextBytes) {
-      cannot_read(path, fmt::format("the limit is {} bytes", kMaxTextBytes));
-    }
-    bytes.resize(size + wanted);
-    bytes.resize(size + std::fread(bytes.data() + size, 1, wanted, file));
+  bytes.reserve(check_size(static_cast<std::size_t>(status.st_size)));
+  std::array<char, std::size_t{1} << 16U> block;
+  for (bool is_text = true; is_text && std::feof(file) == 0; check_size(bytes.size())) {
+    heed_stop();
+    const std::string_view read(block.data(), std::fread(block.data(), 1, block.size(), file));
     if (std::ferror(file) != 0) cannot_read(path, std::strerror(errno));
-    if (bytes.find('\0', size) != std::string::npos) break;  // It is no text, and may have no end.
-    wanted = std::min(bytes.size(), kMaxTextBytes / 16);
+    bytes += read;
+    is_text = read.find('\0') == std::string_view::npos;  // What is no text may have no end.
   }
   return bytes;
 }
@@ -74,6 +75,11 @@ std::string file_label(const std::string& path) { return path == "-" ? "<stdin>"
 
 std::string read_text_file(const std::string& path) {
   std::string text = read_bytes(path);
+  if (text.starts_with("PK\x03\x04") || text.starts_with("\xD0\xCF\x11\xE0")) {
+    throw Error(Place{file_label(path)},
+                "this file is a workbook or another archive, which btlang does not read",
+                "in the spreadsheet, save each sheet with the type \"CSV UTF-8\"");
+  }
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   unify_line_ends(text);
   if (const std::size_t size = valid_size(text); size < text.size()) {
@@ -85,11 +91,12 @@ std::string read_text_file(const std::string& path) {
   return text;
 }
 
-Value load_file(const std::string& path) {
+Value load_file(const std::string& path, std::span<const std::string> text_columns) {
   const std::string name = ascii_lower_case(path);
   std::string text = read_text_file(path);
+  if (name.ends_with(".csv") || name.ends_with(".tsv")) return parse_table(text, path, text_columns);
+  if (!text_columns.empty()) throw Error("`text` names columns, which only a .csv or .tsv file has");
   if (name.ends_with(".json")) return parse_json(text, path);
-  if (name.ends_with(".csv") || name.ends_with(".tsv")) return parse_table(text, path);
   return Value::owning_string(std::move(text));
 }
 

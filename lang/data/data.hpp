@@ -1,6 +1,7 @@
 // Users' files as values. Each function throws Error, with the place in the file where there is one.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -16,13 +17,14 @@ std::string read_text_file(const std::string& path);
 // What messages call the file at this path.
 std::string file_label(const std::string& path);
 
-// By its extension: JSON, a table, or else text.
-Value load_file(const std::string& path);
+// By its extension: JSON, a table, or else text. A table keeps its `text_columns` as they are written.
+Value load_file(const std::string& path, std::span<const std::string> text_columns = {});
 
 Value parse_json(std::string_view text, const std::string& file);
 
 // CSV or TSV, as a list of maps keyed by the header.
-Value parse_table(std::string_view text, const std::string& file);
+Value parse_table(std::string_view text, const std::string& file,
+                  std::span<const std::string> text_columns = {});
 
 PuzzleFormat puzzle_format(const Model& model, const VarArray& array);
 

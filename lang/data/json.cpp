@@ -5,6 +5,7 @@
 #include "lang/data/data.hpp"
 #include "lang/error.hpp"
 #include "lang/limits.hpp"
+#include "lang/value/exact.hpp"
 #include "lang/value/printing.hpp"
 
 namespace btlang {
@@ -52,18 +53,14 @@ class ValueBuilder {
 
   bool null() { return add({}); }
   bool boolean(bool truth) { return add(Value::boolean(truth)); }
-  bool number_integer(std::int64_t number) { return add(Value::number(Number::fraction(number, 1))); }
+  bool number_integer(std::int64_t number) {
+    return number > INT64_MIN ? add(Value::integer(number)) : number_float(0, std::to_string(number));
+  }
   bool number_unsigned(std::uint64_t number) {
     return number <= INT64_MAX ? add(Value::integer(static_cast<Int>(number)))
                                : number_float(0, std::to_string(number));
   }
-  bool number_float(double /*rounded*/, const std::string& text) {
-    try {
-      return add(Value::number(Number::parse(text).value()));
-    } catch (const Error& error) {
-      throw Error(error.what(), "if it is an id, put it in quotes; if it is a measure, round it");
-    }
-  }
+  bool number_float(double /*rounded*/, const std::string& text) { return add(exact::parse(text).value()); }
   bool string(const std::string& text) { return add(Value::string(text)); }
   static bool binary(const Json::binary_t& /*bytes*/) { return false; }
   bool start_object(std::size_t /*size*/) { return start(); }
@@ -116,6 +113,7 @@ class ValueBuilder {
   }
 
   bool add(Value value) {
+    heed_stop_at(added_++);
     open_[depth_].values.push_back(std::move(value));
     return true;
   }
@@ -125,6 +123,7 @@ class ValueBuilder {
   const char* at_;
   std::vector<Level> open_{1};
   std::size_t depth_ = 0;
+  std::size_t added_ = 0;
 };
 
 }  // namespace

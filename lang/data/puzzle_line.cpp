@@ -89,7 +89,8 @@ class Classifier {
     const Marks marks = without_label();
     if (marks.size() == format_->row_length() && count_cells(marks) == marks.size())
       return cells(Kind::Row, marks);
-    if (is_rule(marks) || is_ornament(marks)) return {Kind::Rule};
+    if (is_rule(marks) || is_ornament(marks))
+      return {.kind = Kind::Rule, .damage = rule_note(*format_, marks)};
     return has(marks, Mark::Kind::Word) ? titled_line(marks) : damaged(marks);
   }
 
@@ -256,8 +257,15 @@ PuzzleLine classify_line(const PuzzleFormat& format, std::string_view text) {
   if (text.empty() || (!spaces_are_cells && without_outer_spaces(text).empty())) return {Kind::Empty};
   if (is_comment(format, text)) return {Kind::Text};
   if (auto row = plain_row(format, text)) return std::move(*row);
+  const std::string_view trimmed = text.substr(0, text.find_last_not_of(' ') + 1);
+  const bool is_closed = !trimmed.empty() && kDelimiters.find(trimmed.back()) != std::string_view::npos &&
+                         !format.value_of(trimmed.substr(trimmed.size() - 1)) && format.row_count() > 1 &&
+                         field_count(trimmed, trimmed.back()) == format.row_length() + 1;
+  if (is_closed) text = trimmed.substr(0, trimmed.size() - 1);
   const std::optional<std::string> plain = without_point_zero(format, text);
-  return Classifier(format, plain ? *plain : text).classify();
+  PuzzleLine line = Classifier(format, plain ? *plain : text).classify();
+  line.has_closing_delimiter = is_closed;
+  return line;
 }
 
 }  // namespace btlang

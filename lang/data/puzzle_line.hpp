@@ -24,11 +24,12 @@ struct PuzzleLine {
   Kind kind = Kind::Empty;
   std::vector<std::optional<Int>> cells;  // Of a Row or a Puzzle.
   std::size_t offset = 0;                 // Of a Puzzle: the bytes before it.
-  std::string damage;
-  std::uint32_t column = 1;  // Of the damage.
+  std::string damage;                     // Or the rule_note of a Rule.
+  std::uint32_t column = 1;               // Of the damage.
   bool has_words = false;
-  bool has_empty_fields = false;  // It comes from a spreadsheet, where an empty field is a blank.
-  bool is_number = false;         // It could be a count or a date.
+  bool has_empty_fields = false;       // It comes from a spreadsheet, where an empty field is a blank.
+  bool has_closing_delimiter = false;  // One follows the last cell of the row.
+  bool is_number = false;              // It could be a count or a date.
 };
 
 // This many cells before a puzzle on its line are a damaged puzzle, not an id. A full grid is likely a

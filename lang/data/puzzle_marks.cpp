@@ -139,6 +139,11 @@ bool is_rule(std::span<const Mark> marks) {
   return std::ranges::any_of(marks, draws) && std::ranges::none_of(marks, counts);
 }
 
+std::string rule_note(const PuzzleFormat& format, std::span<const Mark> rule) {
+  if (rule.size() != format.row_length() || !is_rule(rule)) return "";
+  return "; a line of dashes is skipped as a rule, so write the blanks of an empty row as dots";
+}
+
 bool is_comment(const PuzzleFormat& format, std::string_view line) {
   line = without_outer_spaces(line);
   return (line.starts_with('#') || line.starts_with('%') || line.starts_with("//")) &&

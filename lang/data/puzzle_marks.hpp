@@ -52,6 +52,9 @@ std::vector<Mark> marks_of(const PuzzleFormat& format, std::string_view line);
 // Whether the line is drawn between rows: it has a - or a = and no value.
 bool is_rule(std::span<const Mark> marks);
 
+// What to add to a message about too few cells, if this rule is as long as a row. Otherwise nothing.
+std::string rule_note(const PuzzleFormat& format, std::span<const Mark> rule);
+
 bool is_comment(const PuzzleFormat& format, std::string_view line);
 
 // The column in `line` of a part of it.

@@ -65,6 +65,7 @@ void PuzzleReader::read_any_line(std::string_view text, PuzzleBatch& batch) {
   seen_text_ = seen_text_ || kind != Kind::Empty;
   if (kind == Kind::Empty || kind == Kind::Rule || kind == Kind::Text || (is_first && row.line.is_number)) {
     end_group(batch);
+    if (kind == Kind::Rule && rule_note_.empty()) rule_note_ = row.line.damage;
     gap_ += kind == Kind::Empty ? kEmptyLineGap : kind == Kind::Rule ? kRuleGap : kTextGap;
   } else if (kind == Kind::Row || kind == Kind::DamagedRow) {
     add_row(std::move(row), batch);
@@ -143,6 +144,7 @@ void PuzzleReader::end_grid(PuzzleBatch& batch) {
   }
   grid_.clear();
   widest_gap_in_grid_ = 0;
+  rule_note_.clear();
   seen_puzzle_ = true;
 }
 
@@ -164,11 +166,11 @@ void PuzzleReader::report_row_count(PuzzleBatch& batch) const {
   const std::size_t puzzles = std::max<std::size_t>(1, (grid_.size() + height / 2) / height);
   if (puzzles == 1) {
     const auto bad = std::ranges::find(grid_, Kind::DamagedRow, [](const Row& row) { return row.line.kind; });
-    batch.add(bad != grid_.end()
-                  ? damage_of(bad->line, bad->number)
-                  : PuzzleError{fmt::format("this puzzle has {} row{} instead of {}", grid_.size(),
-                                            grid_.size() == 1 ? "" : "s", height),
-                                grid_[0].number});
+    batch.add(bad != grid_.end() ? damage_of(bad->line, bad->number)
+                                 : PuzzleError{fmt::format("this puzzle has {} row{} instead of {}{}",
+                                                           grid_.size(), grid_.size() == 1 ? "" : "s", height,
+                                                           grid_.size() < height ? rule_note_ : ""),
+                                               grid_[0].number});
     return;
   }
   for (std::size_t puzzle = 0; puzzle < puzzles; ++puzzle) {
@@ -184,8 +186,18 @@ void PuzzleReader::add_puzzle(std::span<const Row> rows, PuzzleBatch& batch) con
   Clue* const clues = batch.room_for(format_->size());
   std::size_t clue_count = 0;
   std::size_t at = 0;
+  // Where empty fields are blanks, a row that has one more delimiter than most, or one fewer, is shifted.
+  const auto closed_rows =
+      std::ranges::count_if(rows, [](const Row& row) { return row.line.has_closing_delimiter; });
+  const bool is_closed = 2 * closed_rows > std::ssize(rows);
   for (const Row& row : rows) {
     if (!row.line.damage.empty()) return batch.add(damage_of(row.line, row.number));
+    if (row.line.has_empty_fields && row.line.has_closing_delimiter != is_closed) {
+      const std::size_t length = format_->row_length();
+      return batch.add(
+          {fmt::format("this row has {} cells instead of {}", is_closed ? length - 1 : length + 1, length),
+           row.number});
+    }
     for (const std::optional<Int> cell : row.line.cells) {
       if (cell && !format_->allows(at, *cell))
         return batch.add({misplaced_message(*format_, *cell), row.number});

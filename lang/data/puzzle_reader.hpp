@@ -75,6 +75,7 @@ class PuzzleReader {
   const PuzzleFormat* format_;
   std::uint64_t line_number_ = 0;
   std::size_t usual_offset_ = 0;  // Where on its line the last one-line puzzle began.
+  std::string rule_note_;         // Of any rule since the last grid.
   bool seen_text_ = false;
   bool seen_puzzle_ = false;
 

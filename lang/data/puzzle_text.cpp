@@ -99,7 +99,16 @@ std::optional<std::vector<Clue>> read_wrapped(const PuzzleFormat& format, std::s
 }  // namespace
 
 std::vector<Clue> read_given_text(const PuzzleFormat& format, std::string_view text) {
-  return clues_of(format, cell_lines(format, text));
+  const std::vector<CellLine> lines = cell_lines(format, text);
+  try {
+    return clues_of(format, lines);
+  } catch (PuzzleError& error) {
+    std::string note;
+    for (const std::string_view line : lines_of(text))
+      note = std::max(note, rule_note(format, marks_of(format, line)));
+    if (lines.size() < format.row_count()) error.message += note;
+    throw;
+  }
 }
 
 std::vector<Clue> read_given_file(const PuzzleFormat& format, std::string_view text) {

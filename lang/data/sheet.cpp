@@ -6,6 +6,7 @@
 #include <new>
 
 #include "lang/data/characters.hpp"
+#include "lang/stopping.hpp"
 
 namespace btlang {
 namespace {
@@ -60,10 +61,11 @@ class Parser {
 
 }  // namespace
 
-Sheet::Sheet(std::string_view text, char delimiter, std::size_t most_rows) : delimiter_(delimiter) {
+Sheet::Sheet(std::string_view text, char delimiter) : delimiter_(delimiter) {
   Parser parser(delimiter);
   bool inside_quotes = false;
-  for (std::uint32_t line = 1; !text.empty() && rows_.size() < most_rows && !parser.failed(); ++line) {
+  for (std::uint32_t line = 1; !text.empty() && !parser.failed(); ++line) {
+    heed_stop_at(line);
     const std::string_view piece = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
     text.remove_prefix(piece.size());
     if (!inside_quotes) row_.line = line;

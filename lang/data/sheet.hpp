@@ -23,8 +23,8 @@ class Sheet {
   // A delimiter that makes each line one cell.
   static constexpr char kNoDelimiter = '\0';
 
-  // Reads up to `most_rows` rows, or up to a misplaced quote.
-  Sheet(std::string_view text, char delimiter, std::size_t most_rows = SIZE_MAX);
+  // Reads up to a misplaced quote, if there is one.
+  Sheet(std::string_view text, char delimiter);
 
   [[nodiscard]] char delimiter() const { return delimiter_; }
   [[nodiscard]] const std::vector<Row>& rows() const { return rows_; }

@@ -1,10 +1,13 @@
 #include "lang/data/sheet_layout.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <map>
+#include <array>
 #include <span>
 
 #include "lang/data/cell_number.hpp"
+#include "lang/data/characters.hpp"
 #include "lang/error.hpp"
 
 namespace btlang {
@@ -12,6 +15,7 @@ namespace {
 
 using Row = Sheet::Row;
 
+constexpr std::string_view kDelimiters = ",;\t|";
 constexpr std::size_t kRowsLookedAt = 200;
 constexpr std::size_t kMostTitleRows = 20;
 
@@ -22,24 +26,32 @@ bool has_number(const Sheet& sheet, const Row& row) {
   return false;
 }
 
-// How many rows agree on a width of two or more.
-std::size_t agreement(const Sheet& sheet) {
-  std::map<std::uint32_t, std::size_t> rows_by_width;
-  std::size_t most = 0;
-  for (const Row& row : sheet.rows()) {
-    if (row.width > 1) most = std::max(most, ++rows_by_width[row.width]);
-  }
-  return most;
-}
+struct Line {
+  std::uint32_t number = 0;
+  std::array<std::size_t, kDelimiters.size()> counts{};  // Outside quotes.
+};
 
-// One column of numbers with decimal commas must not be taken for two columns under a title.
-bool is_one_column_of_numbers(std::string_view text) {
-  const Sheet sheet(text, Sheet::kNoDelimiter, kRowsLookedAt);
-  const auto is_number = [&](const Row& row) { return has_number(sheet, row); };
-  const auto first = std::ranges::find_if(sheet.rows(), is_number);
-  return first != sheet.rows().begin() && first != sheet.rows().end() &&
-         sheet.cell(first[-1], 0).find_first_of(",;\t") == std::string_view::npos &&
-         std::all_of(first, sheet.rows().end(), is_number);
+// Empty lines are left out. A later line that is one number, such as 2,5, holds no delimiter.
+std::vector<Line> first_lines(std::string_view text) {
+  std::vector<Line> lines;
+  for (std::uint32_t number = 1; !text.empty() && lines.size() < kRowsLookedAt; ++number) {
+    Line line{number};
+    std::size_t end = 0;
+    for (bool quoted = false, starts_cell = true; end < text.size() && (quoted || text[end] != '\n'); ++end) {
+      const char byte = text[end];
+      const std::size_t delimiter = kDelimiters.find(byte);
+      if (byte == '"' && (quoted || starts_cell)) quoted = !quoted;
+      if (byte == '\n') ++number;
+      if (!quoted && delimiter != std::string_view::npos) ++line.counts[delimiter];
+      if (byte != ' ') starts_cell = delimiter != std::string_view::npos || (byte == '"' && starts_cell);
+      if (quoted) starts_cell = true;  // So a doubled quote opens the cell again.
+    }
+    const std::string_view content = without_padding(text.substr(0, end));
+    if (!lines.empty() && is_cell_number(content)) line.counts = {};
+    if (!content.empty()) lines.push_back(line);
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return lines;
 }
 
 std::size_t header_of_one_column(const Sheet& sheet, const std::string& file) {
@@ -55,20 +67,40 @@ std::size_t header_of_one_column(const Sheet& sheet, const std::string& file) {
 
 }  // namespace
 
-char find_delimiter(std::string_view text) {
-  if (is_one_column_of_numbers(text)) return Sheet::kNoDelimiter;
-  char best = ',';
-  std::size_t best_agreement = 0;
-  // On a tie the comma loses, because it is also written inside cells.
-  for (const char delimiter : {'\t', ';', ',', '|'}) {
-    const Sheet sheet(text, delimiter, kRowsLookedAt);
-    const std::size_t rows = agreement(sheet);
-    if (rows > best_agreement && (delimiter == ',' || 3 * rows > sheet.rows().size())) {
-      best = delimiter;
-      best_agreement = rows;
-    }
+// The header is the first line that shares a delimiter with the next, and with a third of all. If it has
+// several, the one that gives more rows the header's width wins.
+char take_delimiter(std::string_view& text, const std::string& file) {
+  if (constexpr std::string_view kStart = "sep=";
+      text.starts_with(kStart) && text.find('\n') == kStart.size() + 1) {
+    const char delimiter = text[kStart.size()];
+    text.remove_prefix(kStart.size() + 1);  // The line's end stays, to keep the numbers.
+    return delimiter;
   }
-  return best;
+  if (ascii_lower_case(file).ends_with(".tsv")) return '\t';
+  const std::vector<Line> lines = first_lines(text);
+  const auto holding = [&](std::size_t kind) {
+    return std::ranges::count_if(lines, [&](const Line& line) { return line.counts[kind] > 0; });
+  };
+  for (auto header = lines.begin(); header != lines.end(); ++header) {
+    const Line& next = header + 1 == lines.end() ? *header : header[1];
+    std::vector<std::pair<std::ptrdiff_t, char>> fits;
+    for (std::size_t kind = 0; kind < kDelimiters.size(); ++kind) {
+      if (header->counts[kind] == 0 || next.counts[kind] == 0 || 3 * holding(kind) <= std::ssize(lines))
+        continue;
+      const auto is_as_wide = [&](const Line& line) { return line.counts[kind] == header->counts[kind]; };
+      fits.emplace_back(std::count_if(header, lines.end(), is_as_wide), kDelimiters[kind]);
+    }
+    std::ranges::sort(fits, std::greater());
+    if (fits.size() > 1 && fits[0].first == fits[1].first) {
+      throw Error(
+          Place{file, header->number},
+          fmt::format("the cells of this table could be divided by '{}' or by '{}'", fits[0].second,
+                      fits[1].second),
+          "name the delimiter on a first line, as in `sep=;`, or put the header's names in double quotes");
+    }
+    if (!fits.empty()) return fits[0].second;
+  }
+  return holding(0) > 0 ? ',' : Sheet::kNoDelimiter;
 }
 
 std::size_t find_header(const Sheet& sheet, const std::string& file) {
@@ -83,6 +115,15 @@ std::size_t find_header(const Sheet& sheet, const std::string& file) {
   const auto below = std::span(header + 1, rows.end());
   const auto narrow = static_cast<std::size_t>(std::ranges::count(below, 1U, &Row::width));
   if (2 * narrow >= below.size() && header != rows.begin() && !header->after_empty_row) return 0;
+  // Only numbers below its names tell a header under a bare title from the first cell of a single column.
+  if (header != rows.begin() && header[-1].width == 1 && !header->after_empty_row &&
+      (is_cell_number(sheet.cell(*header, 0)) ||
+       std::ranges::none_of(below, [&](const Row& row) { return has_number(sheet, row); }))) {
+    throw Error(
+        Place{file, header[-1].line}, "this line could be a title, or the header of a table with one column",
+        fmt::format("put an empty row below a title, or double quotes around each cell that holds '{}'",
+                    sheet.delimiter()));
+  }
   // A title may have several cells, though fewer than a header that is set off or stands above numbers.
   for (auto next = header + 1;
        next + 1 < rows.end() && next < rows.begin() + std::min(kMostTitleRows, rows.size()); ++next) {

@@ -8,7 +8,8 @@
 
 namespace btlang {
 
-char find_delimiter(std::string_view text);
+// Takes a first line such as "sep=;" off the text. Throws Error if two delimiters fit equally well.
+char take_delimiter(std::string_view& text, const std::string& file);
 
 // The position among the rows, which must not be empty, of the one that names the columns. Throws Error if
 // that cannot be told.

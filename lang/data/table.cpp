@@ -1,50 +1,70 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <span>
-#include <unordered_map>
 #include <unordered_set>
 
 #include "lang/data/cell_number.hpp"
 #include "lang/data/characters.hpp"
 #include "lang/data/data.hpp"
 #include "lang/data/sheet_layout.hpp"
+#include "lang/data/table_column.hpp"
 #include "lang/error.hpp"
+#include "lang/value/exact.hpp"
+#include "lang/value/printing.hpp"
 
 namespace btlang {
 namespace {
 
 using Row = Sheet::Row;
 
-// What the filled cells of a column can be read as.
-struct Column {
-  std::size_t index = 0;
-  std::size_t empty_cells = 0;
-  bool fits_point = true;
-  bool fits_comma = true;
-  bool has_numbers = false;
-  std::string_view currency;
-  const Row* first_filled = nullptr;
-  const Row* ambiguous = nullptr;  // The first whose cell, such as 1,250, has another value with each mark.
-  const Row* stray = nullptr;      // The first whose cell keeps the column from holding numbers.
+// How surely a cell labels its row as a total. "Total Recall" and "Total" may also be names.
+enum class TotalLabel : std::uint8_t { None, Possible, Likely, Sure };
 
-  [[nodiscard]] bool is_numeric() const { return fits_point || fits_comma; }
-};
-
-bool says_total(const Value& cell) {
-  if (!cell.is(Kind::String)) return false;
-  const std::string text = ascii_lower_case(cell.as_string());
-  const std::string_view word = std::string_view(text).substr(0, text.find_first_of(" :"));
-  constexpr std::array<std::string_view, 8> kWords{"total", "totals", "subtotal", "grand",
-                                                   "sum",   "summe",  "gesamt",   "totale"};
-  return std::ranges::find(kWords, word) != kWords.end();
+// A quick test that most cells fail.
+bool has_start_of_total(std::string_view text) {
+  for (std::size_t at = 2; at < text.size(); ++at) {
+    const auto is = [&](const char* word) {
+      return (text[at - 2] | ' ') == word[0] && (text[at - 1] | ' ') == word[1] &&
+             (text[at] | ' ') == word[2];
+    };
+    if (is("tot") || is("sum") || is("ges")) return true;
+  }
+  return false;
 }
 
-long double approximately(const Value& cell) {
-  return cell.is_numeric()
-             ? static_cast<long double>(cell.as_number().numerator()) / cell.as_number().denominator()
-             : 0;
+TotalLabel total_label(const Value& cell) {
+  if (!cell.is(Kind::String) || !has_start_of_total(cell.as_string())) return TotalLabel::None;
+  const std::string text = ascii_lower_case(cell.as_string());
+  const std::string_view label = std::string_view(text).substr(0, text.find_last_not_of(" :") + 1);
+  for (const std::string_view words :
+       {"subtotal", "sub-total", "sub total", "grand total", "zwischensumme"}) {
+    if (label.starts_with(words) || label.ends_with(words)) return TotalLabel::Sure;
+  }
+  const std::string_view first = label.substr(0, label.find_first_of(" :"));
+  constexpr std::array<std::string_view, 6> kWords{"total", "totals", "sum", "summe", "gesamt", "totale"};
+  if (std::ranges::count(kWords, label.substr(label.rfind(' ') + 1)) > 0) return TotalLabel::Likely;
+  return std::ranges::count(kWords, first) > 0 ? TotalLabel::Possible : TotalLabel::None;
+}
+
+// Cells are often saved rounded, so they need only be within 1% of their sum.
+bool is_near(const Value& cell, const Value& sum) {
+  const auto squared = [](const Value& number) { return exact::product(number, number); };
+  const Value scaled_gap = exact::product(exact::difference(cell, sum), Value::integer(100));
+  return std::is_lt(exact::compare(squared(scaled_gap), squared(sum)));
+}
+
+// In any one column.
+bool is_sum_of(std::span<const Value> total, std::span<const std::vector<Value>> rows) {
+  for (std::size_t column = 0; column < total.size(); ++column) {
+    if (!total[column].is(Kind::Number)) continue;
+    Value sum = Value::integer(0);
+    for (const std::vector<Value>& row : rows) {
+      if (row[column].is(Kind::Number)) sum = exact::sum(sum, row[column]);
+    }
+    if (is_near(total[column], sum)) return true;
+  }
+  return false;
 }
 
 class TableReader {
@@ -56,19 +76,26 @@ class TableReader {
     check_item_count(Wide{header_.extent} * rows_.size());
   }
 
-  Value read() {
+  Value read(std::span<const std::string> text_columns) {
     check_header_is_no_data();
     for (const Row& row : rows_) check_not_too_long(row);
-    const Value names = read_header();
+    const Value names = read_header(text_columns);
     for (const Row& row : rows_) check_not_too_short(row);
     std::vector<std::vector<Value>> cells(rows_.size());
-    for (std::vector<Value>& row : cells) row.reserve(columns_.size());
-    for (const Column& column : columns_) add_column(column, cells);
-    check_last_row_is_no_total(cells);
+    for (const TableColumn& column : columns_) {
+      for (std::size_t at = 0; Value & value : column.values(columns_, file_)) {
+        heed_stop_at(at);
+        cells[at].reserve(columns_.size());
+        cells[at++].push_back(std::move(value));
+      }
+    }
+    check_no_row_is_a_total(cells);
     std::vector<Value> records;
     records.reserve(rows_.size());
-    for (std::vector<Value>& row : cells)
+    for (std::vector<Value>& row : cells) {
+      heed_stop_at(records.size());
       records.push_back(Value::map(names, Value::list(std::move(row)), /*loose=*/true));
+    }
     return Value::list(std::move(records));
   }
 
@@ -80,15 +107,14 @@ class TableReader {
   // A table of numbers without a header would lose its first row. Numbers that count up, as years do, are
   // names.
   void check_header_is_no_data() const {
-    std::optional<Number> before;
+    Value expected;
     bool counts_up = header_.extent > 1;
     for (std::size_t index = 0; index < header_.extent; ++index) {
       const std::string_view name = sheet_->cell(header_, index);
       if (!is_cell_number(name)) return;
-      const std::optional<Number> number = cell_number(name, '.');
-      counts_up = counts_up && number && number->is_integer() &&
-                  (!before || Wide{before->numerator()} + 1 == number->numerator());
-      before = number;
+      const Value number = cell_number(name, '.').value_or(CellNumber{}).value;
+      counts_up = counts_up && number.is_integer() && (index == 0 || number == expected);
+      if (counts_up) expected = exact::sum(number, Value::integer(1));
     }
     if (counts_up) return;
     throw Error(Place{file_, header_.line}, "this row should name the columns, but it holds only numbers",
@@ -107,9 +133,9 @@ class TableReader {
   // Empty cells may be left off a row's end, but where a column is otherwise full a cell has been lost.
   void check_not_too_short(const Row& row) const {
     if (row.width >= header_.extent) return;
-    const auto first_lacking = std::ranges::lower_bound(columns_, row.width, {}, &Column::index);
-    const bool all_optional = std::all_of(first_lacking, columns_.end(), [&](const Column& column) {
-      return 2 * column.empty_cells >= rows_.size() && (column.empty_cells > 1 || !column.has_numbers);
+    const auto first_lacking = std::ranges::lower_bound(columns_, row.width, {}, &TableColumn::index);
+    const bool all_optional = std::all_of(first_lacking, columns_.end(), [&](const TableColumn& column) {
+      return 2 * column.empty_cells() >= rows_.size() && (column.empty_cells() > 1 || !column.has_numbers());
     });
     if (all_optional) return;
     throw Error(place(row, row.width),
@@ -119,13 +145,29 @@ class TableReader {
                             sheet_->delimiter()));
   }
 
-  Value read_header() {
+  // The positions of these columns in the header, where they are found as a row's fields are.
+  [[nodiscard]] std::vector<std::size_t> positions_of(std::span<const std::string> wanted) const {
+    std::vector<Value> names(header_.extent);
+    for (std::size_t at = 0; at < names.size(); ++at) names[at] = Value::string(sheet_->cell(header_, at));
+    const Value header = Value::map(Value::list(names), Value::positions(names.size()), /*loose=*/true);
+    std::vector<std::size_t> positions;
+    for (const std::string& name : wanted) {
+      const auto position = header.key_position(Value::string(name));
+      if (!position)
+        throw Error(fmt::format("{} has no column \"{}\"", file_, name), "it has " + brief(header.keys()));
+      positions.push_back(*position);
+    }
+    return positions;
+  }
+
+  Value read_header(std::span<const std::string> text_columns) {
+    const std::vector<std::size_t> text_positions = positions_of(text_columns);
     std::vector<Value> names;
     std::unordered_set<std::string_view> seen;
     for (std::size_t index = 0; index < header_.extent; ++index) {
       const std::string_view name = sheet_->cell(header_, index);
-      const Column column = survey(index);
-      if (name.empty() && column.first_filled == nullptr) continue;
+      const TableColumn column(*sheet_, rows_, index, std::ranges::count(text_positions, index) > 0);
+      if (name.empty() && column.empty_cells() == rows_.size()) continue;
       if (name.empty() && !names.empty()) {
         throw Error(place(header_, index), fmt::format("column {} has values but no name", index + 1));
       }
@@ -133,117 +175,47 @@ class TableReader {
         throw Error(place(header_, index), fmt::format("two columns are named \"{}\"", name));
       names.push_back(Value::string(name));
       columns_.push_back(column);
-      some_need_point_ = some_need_point_ || (column.fits_point && !column.fits_comma);
-      some_need_comma_ = some_need_comma_ || (column.fits_comma && !column.fits_point);
     }
     return Value::list(std::move(names));
   }
 
-  [[nodiscard]] Column survey(std::size_t index) const {
-    Column column{.index = index};
-    for (const Row& row : rows_) {
-      const std::string_view text = sheet_->cell(row, index);
-      column.empty_cells += text.empty() ? 1 : 0;
-      if (text.empty() || (column.stray != nullptr && column.has_numbers)) continue;
-      if (column.first_filled == nullptr) column.first_filled = &row;
-      const auto with_point = cell_number(text, '.');
-      const bool has_mark = std::ranges::any_of(text, [](char byte) { return byte == '.' || byte == ','; });
-      const auto with_comma = has_mark ? cell_number(text, ',') : with_point;
-      const std::string_view currency = currency_of(text);
-      if (column.currency.empty()) column.currency = currency;
-      const bool is_same_unit = currency.empty() || currency == column.currency;
-      column.fits_point = column.fits_point && with_point && is_same_unit;
-      column.fits_comma = column.fits_comma && with_comma && is_same_unit;
-      column.has_numbers = column.has_numbers || with_point || with_comma;
-      if (column.ambiguous == nullptr && with_point != with_comma) column.ambiguous = &row;
-      if (column.stray == nullptr && !column.is_numeric()) column.stray = &row;
+  // A spreadsheet's total would pass for one more item, and nothing in the answer would show it. The first of
+  // several totals sums the rows above it, or those below it up to the next.
+  void check_no_row_is_a_total(std::span<const std::vector<Value>> cells) const {
+    std::vector<std::pair<std::size_t, TotalLabel>> labelled;
+    for (std::size_t row = 0; row < cells.size(); ++row) {
+      heed_stop_at(row);
+      TotalLabel label = TotalLabel::None;
+      for (const Value& cell : cells[row]) label = std::max(label, total_label(cell));
+      if (label != TotalLabel::None) labelled.emplace_back(row, label);
     }
-    return column;
-  }
-
-  [[nodiscard]] char decimal_mark(const Column& column) const {
-    if (!column.fits_point) return ',';
-    if (!column.fits_comma || column.ambiguous == nullptr) return '.';
-    if (some_need_point_ != some_need_comma_) return some_need_point_ ? '.' : ',';
-    // Semicolons are what spreadsheets write where the comma is the decimal mark.
-    const char usual = sheet_->delimiter() == ';' ? ',' : '.';
-    const std::string_view text = sheet_->cell(*column.ambiguous, column.index);
-    if (text.starts_with('$') || text.starts_with("£")) return '.';
-    if (text.find(usual) != std::string_view::npos) return usual;
-    throw Error(place(*column.ambiguous, column.index),
-                fmt::format("{} could mean {} or {}", text, cell_number(text, '.')->text(),
-                            cell_number(text, ',')->text()),
-                "write it without a thousands separator, or with another number of decimals");
-  }
-
-  void add_column(const Column& column, std::span<std::vector<Value>> cells) const {
-    const char mark = column.is_numeric() ? decimal_mark(column) : '.';
-    const std::optional<Place> cause = stray_cause(column);
-    std::unordered_map<std::string_view, Value> strays;
-    for (std::size_t at = 0; at < rows_.size(); ++at) {
-      const std::string_view text = sheet_->cell(rows_[at], column.index);
-      Value& value = cells[at].emplace_back();
-      if (text.empty()) continue;
-      if (column.is_numeric()) {
-        value = Value::number(*cell_number(text, mark));
-      } else if (cause) {
-        Value& shared = strays[text];
-        if (shared.is(Kind::None)) shared = Value::stray_string(std::string(text), *cause);
-        value = shared;
-      } else {
-        value = Value::string(text);
+    for (std::size_t at = 0; at < labelled.size(); ++at) {
+      const auto [row, label] = labelled[at];
+      const auto sums_up = [&, total = row, fewest = label == TotalLabel::Possible ? 2U : 1U](
+                               std::size_t from, std::size_t to) {
+        return to >= from + fewest && is_sum_of(cells[total], cells.subspan(from, to - from));
+      };
+      const bool is_last = at + 1 == labelled.size();
+      if ((label == TotalLabel::Sure && std::ranges::any_of(cells[row], &Value::is_numeric)) ||
+          sums_up(at == 0 ? 0 : labelled[at - 1].first + 1, row) || (is_last && sums_up(0, row)) ||
+          sums_up(row + 1, is_last ? cells.size() : labelled[at + 1].first)) {
+        throw Error(Place{file_, rows_[row].line}, "this row is the total of other rows",
+                    "remove each total and subtotal, or give this row another label if it is meant as data");
       }
     }
-  }
-
-  // A spreadsheet's total would pass for one more item, and nothing in the answer would show it.
-  void check_last_row_is_no_total(std::span<const std::vector<Value>> cells) const {
-    if (cells.size() < 2 || std::ranges::none_of(cells.back(), says_total)) return;
-    for (std::size_t at = 0; at < columns_.size(); ++at) {
-      if (!cells.back()[at].is_numeric()) continue;
-      long double sum = 0;
-      for (const std::vector<Value>& row : cells.first(cells.size() - 1)) sum += approximately(row[at]);
-      // Cells are often saved rounded.
-      constexpr long double kTolerance = 0.01L;
-      if (std::abs(sum - approximately(cells.back()[at])) > kTolerance * std::abs(sum)) continue;
-      throw Error(Place{file_, rows_.back().line}, "this row is the total of those above it",
-                  "remove it, or give it another label if it is meant as data");
-    }
-  }
-
-  // For a column of text that someone may have meant as numbers, the cell that makes it text.
-  [[nodiscard]] std::optional<Place> stray_cause(const Column& column) const {
-    if (column.is_numeric()) return std::nullopt;
-    const std::string_view text = sheet_->cell(*column.stray, column.index);
-    const bool is_amount = std::ranges::any_of(text, is_ascii_digit) && !is_ascii_letter(text[0]);
-    if (!column.has_numbers && !is_amount) return std::nullopt;
-    Place cause = place(*column.stray, column.index);
-    cause.source_line = text;
-    return cause;
   }
 
   const Sheet* sheet_;
   std::string file_;
   Row header_;
   std::span<const Row> rows_;
-  std::vector<Column> columns_;
-  bool some_need_point_ = false;
-  bool some_need_comma_ = false;
+  std::vector<TableColumn> columns_;
 };
-
-// Some programs name the delimiter on a first line, as in "sep=;". The line's end stays, to keep the numbers.
-char take_delimiter(std::string_view& text) {
-  constexpr std::string_view kStart = "sep=";
-  if (!text.starts_with(kStart) || text.find('\n') != kStart.size() + 1) return find_delimiter(text);
-  const char delimiter = text[kStart.size()];
-  text.remove_prefix(kStart.size() + 1);
-  return delimiter;
-}
 
 }  // namespace
 
-Value parse_table(std::string_view text, const std::string& file) {
-  const char delimiter = take_delimiter(text);
+Value parse_table(std::string_view text, const std::string& file, std::span<const std::string> text_columns) {
+  const char delimiter = take_delimiter(text, file);
   const Sheet sheet(text, delimiter);
   if (const auto line = sheet.bad_quote_line()) {
     throw Error(Place{file, *line},
@@ -251,7 +223,7 @@ Value parse_table(std::string_view text, const std::string& file) {
                 "inside a quoted cell, write a double quote twice");
   }
   if (sheet.rows().empty()) throw Error(Place{file}, "this table is empty: it has no header");
-  return TableReader(sheet, file).read();
+  return TableReader(sheet, file).read(text_columns);
 }
 
 }  // namespace btlang

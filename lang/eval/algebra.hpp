@@ -8,6 +8,7 @@
 
 #include "lang/eval/alphabets.hpp"
 #include "lang/eval/identity_cache.hpp"
+#include "lang/eval/loaded_data.hpp"
 #include "lang/syntax/ast.hpp"
 #include "lang/value/value.hpp"
 #include "runtime/model/term_builder.hpp"
@@ -41,11 +42,12 @@ class Algebra {
   enum class Meeting : std::uint8_t { Direct, Indirect };
   using ForeignString = std::function<void(const Value& string, const Alphabet& alphabet, Meeting meeting)>;
 
-  Algebra(Terms& terms, Alphabets& alphabets, ForeignString on_foreign_string);
+  Algebra(Terms& terms, Alphabets& alphabets, LoadedData& data, ForeignString on_foreign_string);
 
   TermBuilder& builder() { return builder_; }
   [[nodiscard]] const Terms& terms() const { return builder_.terms(); }
   Alphabets& alphabets() { return *alphabets_; }
+  LoadedData& data() { return *data_; }
 
   // Values to terms (operands.cpp). Each checks the value's kind, and adds its traits to `traits`.
   Term condition(const Value& value, Traits& traits);
@@ -153,6 +155,7 @@ class Algebra {
 
   TermBuilder builder_;
   Alphabets* alphabets_;
+  LoadedData* data_;
   ForeignString on_foreign_string_;
   Term first_global_{UINT32_MAX};
   IdentityCache<std::vector<Coding>, TableId> tables_;

@@ -6,6 +6,8 @@
 #include "lang/error.hpp"
 #include "lang/eval/algebra.hpp"
 #include "lang/eval/checks.hpp"
+#include "lang/value/exact.hpp"
+#include "lang/value/long_text.hpp"
 #include "lang/value/nesting.hpp"
 #include "lang/value/printing.hpp"
 
@@ -21,17 +23,15 @@ Wide bounded_product(Wide value, Int factor) {
   return product;
 }
 
-Number apply_to_constants(Operator op, const Value& left, const Value& right) {
-  const Number first = left.as_number();
-  const Number second = right.as_number();
+Value apply_to_constants(Operator op, const Value& left, const Value& right) {
   switch (op) {
-    case Operator::Add: return first + second;
-    case Operator::Subtract: return first - second;
-    case Operator::Multiply: return first * second;
-    case Operator::Divide: return first / second;
-    case Operator::FloorDivide: return floor_quotient(first, second);
-    case Operator::Modulo: return floor_remainder(first, second);
-    default: return first.power(need_integer(right, "an exponent"));
+    case Operator::Add: return exact::sum(left, right);
+    case Operator::Subtract: return exact::difference(left, right);
+    case Operator::Multiply: return exact::product(left, right);
+    case Operator::Divide: return exact::quotient(left, right);
+    case Operator::FloorDivide: return exact::floor_quotient(left, right);
+    case Operator::Modulo: return exact::floor_remainder(left, right);
+    default: return exact::power(left, need_integer(right, "an exponent"));
   }
 }
 
@@ -39,8 +39,12 @@ bool is_sequence(const Value& value) { return value.is(Kind::List) || value.is(K
 
 Value joined(const Value& left, const Value& right) {
   if (left.is(Kind::String)) {
-    check_text_size(left.as_string().size() + right.as_string().size());
-    return Value::owning_string(std::string(left.as_string()).append(right.as_string()));
+    const std::size_t size = left.as_string().size() + right.as_string().size();
+    check_text_size(size);
+    std::string text;
+    text.reserve(size);
+    for (const Value* part : {&left, &right}) append_long(text, part->as_string());
+    return Value::owning_string(std::move(text));
   }
   check_item_count(Wide{left.size()} + right.size());
   std::vector<Value> items;
@@ -59,13 +63,14 @@ Value repeated(const Value& sequence, const Value& count) {
     std::string text;
     text.reserve(size);
     text = sequence.as_string().substr(0, size);
-    while (text.size() < size) text.append(text, 0, size - text.size());
+    while (text.size() < size) append_long(text, std::string_view(text).substr(0, size - text.size()));
     return Value::owning_string(std::move(text));
   }
   check_item_count(Wide{times} * sequence.size());
   std::vector<Value> items;
   items.reserve(static_cast<std::size_t>(times) * sequence.size());
   for (Int done = 0; done < times; ++done) {
+    heed_stop_at(static_cast<std::size_t>(done));
     for (Value item : sequence) items.push_back(std::move(item));
   }
   return Value::list(std::move(items));
@@ -74,7 +79,7 @@ Value repeated(const Value& sequence, const Value& count) {
 }  // namespace
 
 Value Algebra::apply(Operator op, const Value& left, const Value& right) {
-  if (left.is_numeric() && right.is_numeric()) return Value::number(apply_to_constants(op, left, right));
+  if (left.is_numeric() && right.is_numeric()) return apply_to_constants(op, left, right);
   // Cells that were meant as numbers must not be joined or repeated as text.
   for (const Value* operand : {&left, &right}) {
     const bool joins_text = op == Operator::Add && left.is(Kind::String) && right.is(Kind::String) &&
@@ -116,6 +121,7 @@ void Algebra::add_to_sum(Int sign, const Value& value, Traits& traits) {
   if (value.is_numeric()) {
     offset_ = bounded_product(offset_ + (Wide{coefficient} * value.as_number().numerator()), 1);
   } else {
+    heed_stop_at(addends_.size());
     addends_.push_back({coefficient, scaled.term});
   }
 }
@@ -127,7 +133,6 @@ void Algebra::subtract(const Value& left, const Value& right, Traits& traits) {
 }
 
 Value Algebra::finish_sum(const Traits& traits) {
-  if (addends_.empty()) return Value::number(Number::fraction(offset_, denominator_));
   return make_number({builder_.sum(addends_, checked(offset_)), denominator_}, traits);
 }
 
@@ -140,6 +145,14 @@ Value Algebra::difference(std::span<const Value> added, std::span<const Value> s
 }
 
 Value Algebra::sum(std::span<const Value> values, Int offset) {
+  if (std::ranges::all_of(values, &Value::is_numeric)) {
+    Value total = Value::integer(offset);
+    for (std::size_t at = 0; at < values.size(); ++at) {
+      heed_stop_at(at);
+      total = exact::sum(total, values[at]);
+    }
+    return total;
+  }
   Traits traits;
   start_sum();
   offset_ = offset;
@@ -155,7 +168,7 @@ Value Algebra::scale(const Value& value, Number factor) {
 }
 
 Value Algebra::negative(const Value& value) {
-  return value.is_numeric() ? Value::number(-value.as_number()) : scale(value, Number(-1));
+  return value.is_numeric() ? exact::negative(value) : scale(value, Number(-1));
 }
 
 Value Algebra::multiply(const Value& left, const Value& right) {
@@ -208,7 +221,11 @@ Value Algebra::power(const Value& base, const Value& exponent) {
 }
 
 Value Algebra::absolute(const Value& value) {
-  if (value.is_numeric()) return Value::number(std::max(value.as_number(), -value.as_number()));
+  if (value.is_integer()) return Value::integer(magnitude(value.as_integer()));
+  if (value.is_numeric()) {
+    const bool is_negative = std::is_lt(exact::compare(value, Value::integer(0)));
+    return is_negative ? exact::negative(value) : sum({&value, 1});
+  }
   Traits traits;
   const Scaled scaled = number(value, traits);
   return make_number({builder_.abs(scaled.term), scaled.denominator}, traits);
@@ -219,7 +236,8 @@ Value Algebra::extreme(std::span<const Value> values, bool largest) {
     throw Error(fmt::format("an empty collection has no {} item", largest ? "largest" : "smallest"));
   if (std::ranges::all_of(values, &Value::is_constant)) {
     const Value* best = values.data();
-    for (const Value& value : values) {
+    for (std::size_t step = 0; const Value& value : values) {
+      heed_stop_at(step++);
       if (value.stray_cause() != nullptr) throw_not_a_number(value);
       if (largest ? precedes(*best, value) : precedes(value, *best)) best = &value;
     }

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "lang/builtins/builtin.hpp"
+#include "lang/eval/builtin.hpp"
 #include "lang/eval/interpreter.hpp"
 
 namespace btlang {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "lang/error.hpp"
+#include "lang/value/exact.hpp"
 #include "lang/value/nesting.hpp"
 #include "lang/value/printing.hpp"
 
@@ -78,7 +79,7 @@ void throw_missing_key(const Value& collection, const Value& key) {
                 nearest_string_hint(key, collection.keys(), "its keys are"));
   }
   const std::string_view kind = collection.is(Kind::String) ? "string" : "list";
-  if (!key.is_integer()) {
+  if (!exact::is_whole(key)) {
     check_stray(key);
     const bool is_column =
         collection.size() > 0 && collection.at(0).is(Kind::Map) && collection.at(0).find(key);
@@ -89,7 +90,8 @@ void throw_missing_key(const Value& collection, const Value& key) {
   }
   throw Error(
       fmt::format("index {} is out of range for a {} of length {}", brief(key), kind, collection.size()),
-      key.as_integer() < 0 ? "an index does not count from the end: `last(xs)` is the last item"
+      !key.is_integer()      ? ""
+      : key.as_integer() < 0 ? "an index does not count from the end: `last(xs)` is the last item"
       : std::cmp_equal(key.as_integer(), collection.size()) ? "indices count from 0"
                                                             : "");
 }
@@ -103,14 +105,16 @@ const Value& need_constant(const Value& value, std::string_view role, std::strin
   return value;
 }
 
-Number need_number(const Value& value, std::string_view role) {
-  if (need_constant(value, role).is_numeric()) return value.as_number();
+const Value& need_number(const Value& value, std::string_view role) {
+  if (need_constant(value, role).is_numeric()) return value;
   check_stray(value);
   throw Error(fmt::format("{} must be a number, but this is {}", role, describe(value)));
 }
 
 Int need_integer(const Value& value, std::string_view role) {
-  if (value.is_integer() || need_number(value, role).is_integer()) return value.as_integer();
+  if (value.is_integer()) return value.as_integer();
+  if (exact::is_whole(need_number(value, role)))
+    throw Error(fmt::format("{} must fit in 64 bits, but this is {}", role, brief(value)));
   throw Error(fmt::format("{} must be a whole number, but this is {}", role, brief(value)),
               "`//`, `floor` and `ceil` give whole numbers; a domain of decimals is a list, as `[k / 10 for "
               "k in 5..25]`");
@@ -127,7 +131,8 @@ std::string_view need_string(const Value& value, std::string_view role) {
   if (need_constant(value, role).is(Kind::String)) return value.as_string();
   throw Error(fmt::format("{} must be a string, but this is {}", role, describe(value)),
               value.is(Kind::None) ? kNoneHint
-              : value.is_numeric() ? "`str(x)` gives a number as text"
+              : value.is_numeric() ? "`str(x)` gives a number as text, and `load(path, text = [column])` "
+                                     "keeps a table's column as it is written"
                                    : "");
 }
 
@@ -146,6 +151,7 @@ const Value& need_sequence(const Value& value) {
 }
 
 const Value& need_key(const Value& value) {
+  check_spelt_once(value);
   if (value.is(Kind::List)) {
     check_item_count(value.size());
     for (const Value part : value) need_key(part);

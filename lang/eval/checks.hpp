@@ -15,6 +15,20 @@ namespace btlang {
 [[noreturn]] void throw_no_letters();
 [[noreturn]] void throw_missing_key(const Value& collection, const Value& key);
 
+// Thrown where a number that Value::is_spelt_twice would make two ids one. The interpreter finds its cells.
+struct SpeltTwice {
+  Value number;
+};
+
+inline void check_spelt_once(const Value& key) {
+  if (key.is_spelt_twice()) throw SpeltTwice{key};
+}
+
+// For a number that is found equal to another. 5 and 5.0 are surely one amount, unlike 1.1 and 1.10.
+inline void check_match_is_meant(const Value& number) {
+  if (!number.is_integer()) check_spelt_once(number);
+}
+
 inline bool has_type(const Value& value, Coding::Type type) {
   switch (value.kind()) {
     case Kind::Bool: return type == Coding::Type::Bool;
@@ -33,7 +47,7 @@ inline bool is_typeless(const Value& value) {
 const Value& need_constant(const Value& value, std::string_view role, std::string_view hint = {});
 // The end of a range or a slice.
 Int need_end(const Value& value, std::string_view role);
-Number need_number(const Value& value, std::string_view role);
+const Value& need_number(const Value& value, std::string_view role);
 Int need_integer(const Value& value, std::string_view role);
 std::string_view need_string(const Value& value, std::string_view role);
 // A list, a map or a string.

@@ -5,6 +5,7 @@
 #include "lang/error.hpp"
 #include "lang/eval/algebra.hpp"
 #include "lang/eval/checks.hpp"
+#include "lang/value/exact.hpp"
 
 namespace btlang {
 namespace {
@@ -17,7 +18,7 @@ bool is_number(const Value& value) {
 
 // Nothing unless they are plain numbers, strings, or lists of those.
 std::optional<std::strong_ordering> plain_order(const Value& left, const Value& right) {
-  if (left.is_numeric() && right.is_numeric()) return left.as_number() <=> right.as_number();
+  if (left.is_numeric() && right.is_numeric()) return exact::compare(left, right);
   if (left.is(Kind::String) && right.is(Kind::String) && left.stray_cause() == nullptr) {
     return left.as_string() <=> right.as_string();
   }
@@ -25,6 +26,7 @@ std::optional<std::strong_ordering> plain_order(const Value& left, const Value& 
   const std::size_t shared = std::min(left.size(), right.size());
   check_item_count(shared);
   for (std::size_t at = 0; at < shared; ++at) {
+    heed_stop_at(at);
     const auto order = plain_order(left.at(at), right.at(at));
     if (order != std::strong_ordering::equal) return order;
   }
@@ -57,8 +59,12 @@ Value Algebra::compare(Operator op, const Value& left, const Value& right) {
 }
 
 Term Algebra::equal(const Value& left, const Value& right, Traits& traits) {
-  if (left.is_numeric() && right.is_numeric())
-    return TermBuilder::truth(left.as_number() == right.as_number());
+  if (left.is_numeric() && right.is_numeric()) {
+    if (left != right) return Terms::kFalse;
+    check_match_is_meant(left);
+    check_match_is_meant(right);
+    return Terms::kTrue;
+  }
   if (is_number(left) && is_number(right)) {
     subtract(left, right, traits);
     return builder_.is_zero(addends_, offset_);
@@ -74,7 +80,10 @@ Term Algebra::equal(const Value& left, const Value& right, Traits& traits) {
 
 Term Algebra::equal_strings(const Value& left, const Value& right, Traits& traits) {
   if (left.is_constant()) {
-    return right.is_constant() ? TermBuilder::truth(left == right) : equal_strings(right, left, traits);
+    if (!right.is_constant()) return equal_strings(right, left, traits);
+    if (left == right) return Terms::kTrue;
+    data_->check_unequal(left, right);
+    return Terms::kFalse;
   }
   const Symbol symbol = left.as_symbol();
   merge(symbol.traits, traits);
@@ -98,7 +107,12 @@ Term Algebra::equal_collections(const Value& left, const Value& right, Traits& t
   for (std::size_t at = 0; at < left.size(); ++at) {
     const auto twin = left.is(Kind::Map) ? right.keys().position_of(left.keys().at(at)) : at;
     if (!twin) return Terms::kFalse;
-    const Term same = equal(left.at(at), right.at(*twin), traits);
+    heed_stop_at(at);
+    const Value own = left.at(at);
+    const Value other = right.at(*twin);
+    // As in Python, constants that are nested differently are just unequal.
+    if (constant && own.is_collection() != other.is_collection()) return Terms::kFalse;
+    const Term same = equal(own, other, traits);
     if (constant && same == Terms::kFalse) return same;
     if (same != Terms::kTrue) conditions.push_back(same);
   }
@@ -107,8 +121,8 @@ Term Algebra::equal_collections(const Value& left, const Value& right, Traits& t
 
 Term Algebra::less(const Value& left, const Value& right, bool strict, Traits& traits) {
   if (left.is_numeric() && right.is_numeric()) {
-    return TermBuilder::truth(strict ? left.as_number() < right.as_number()
-                                     : left.as_number() <= right.as_number());
+    const std::strong_ordering order = exact::compare(left, right);
+    return TermBuilder::truth(strict ? std::is_lt(order) : std::is_lteq(order));
   }
   if (is_number(left) && is_number(right)) {
     subtract(left, right, traits);
@@ -145,6 +159,7 @@ Algebra::ListOrder Algebra::order_of_items(const Value& left, const Value& right
   const std::size_t shared = std::min(left.size(), right.size());
   check_item_count(shared);
   for (std::size_t at = 0; at < shared; ++at) {
+    heed_stop_at(at);
     const Order item = order(left.at(at), right.at(at), traits);
     if (item.less == Terms::kTrue || item.at_most == Terms::kFalse) {
       lists.rest = item;
@@ -158,6 +173,7 @@ Algebra::ListOrder Algebra::order_of_items(const Value& left, const Value& right
 Term Algebra::chain(std::span<const Order> items, Term if_all_equal) {
   Term holds = if_all_equal;
   for (const Order item : std::views::reverse(items)) {
+    heed_stop();
     holds = builder_.both(item.at_most, builder_.either(item.less, holds));
   }
   return holds;

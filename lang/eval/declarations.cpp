@@ -21,6 +21,12 @@ bool is_text(const Node& expression) {
          (expression.is(Syntax::Literal) && expression.value.is(Kind::String));
 }
 
+bool is_number(const Node& expression) {
+  return expression.is(Syntax::Arithmetic)
+             ? is_number(expression[0]) && is_number(expression.children.back())
+             : expression.is(Syntax::Literal) && expression.value.is(Kind::Number);
+}
+
 Domain union_of(std::span<const Domain> domains) {
   std::vector<Interval> intervals;
   for (const Domain& domain : domains)
@@ -77,9 +83,13 @@ void Interpreter::declare_variables(const Node& statement, const Node& declarati
   VarArray shape = shape_of(declaration, kMaxVariables - std::min(kMaxVariables, model().variables.size()));
   const std::vector<Value> stated = domains_of(declaration, shape);
   shape.coding = coding_of_domains(stated, alphabets_);
+  if (shape.coding.alphabet != nullptr) data_.add_domain(*shape.coding.alphabet);
   std::vector<Domain> domains;
   domains.reserve(stated.size());
-  for (const Value& domain : stated) domains.push_back(codes_of_domain(domain, shape.coding));
+  for (const Value& domain : stated) {
+    poll();
+    domains.push_back(codes_of_domain(domain, shape.coding));
+  }
   shape.domain = union_of(domains);
   shape.coding.typeless = shape.domain.empty();
   const Traits traits{.defined = TermBuilder::truth(!shape.domain.empty()), .variable = true};
@@ -91,7 +101,6 @@ void Interpreter::declare_variables(const Node& statement, const Node& declarati
   if (helper && stack_.in_call()) stack_.top().declares_aux = true;
   const VarArray& array = writer_.add_array(std::move(shape), domains, helper);
   Value cells = array.nest([&](std::size_t cell) {
-    poll();
     return Value::symbol({model().variables[array.first + cell].term, array.coding, traits});
   });
   bind(declaration[0], std::move(cells));
@@ -111,10 +120,11 @@ Value Interpreter::param_value(const Node& declaration) {
   mark(declaration);
   input_in_use_ = from;
   if (text == nullptr) return value;
-  if (text->starts_with('@')) return load_file(text->substr(1));
+  if (text->starts_with('@')) return data_.add_file(text->substr(1), load_file(text->substr(1)));
   if (is_text(declaration[3])) return Value::string(*text);
-  if (declaration[3].value.is(Kind::Number) && declaration[1].children.empty() &&
-      text->find(',') != std::string::npos && text->find_first_not_of("-0123456789,.") == std::string::npos) {
+  const bool wants_number = is_number(declaration[3]) && declaration[1].children.empty();
+  if (wants_number && text->find(',') != std::string::npos &&
+      text->find_first_not_of("-0123456789,.") == std::string::npos) {
     throw Error(fmt::format("`{}` is a number, but the comma in {} would make a list", name, *text),
                 "write 1000 or 1_000, and 2.5; a list stands in [ ]");
   }
@@ -122,11 +132,19 @@ Value Interpreter::param_value(const Node& declaration) {
   try {
     literal = &program_->add_expression({from, *text});
   } catch (Error& error) {
-    error.diagnostic().hint =
-        fmt::format("text stands in quotes, as in -D '{0}=\"...\"', and a file is -D {0}=@FILE", name);
+    // Where the text starts as a number does, the hint about that number is the better one.
+    if (error.diagnostic().hint.empty() || text->find_first_of("0123456789") != 0) {
+      error.diagnostic().hint =
+          fmt::format("text stands in quotes, as in -D '{0}=\"...\"', and a file is -D {0}=@FILE", name);
+    }
     throw;
   }
-  return call_def(*literal, declaration);
+  Value given = call_def(*literal, declaration);
+  if (wants_number && given.as_range()) {
+    throw Error(fmt::format("`{}` is a number, but {} is a range", name, *text),
+                "-D sets one value, so run the spec once for each; a list stands in [ ]");
+  }
+  return given;
 }
 
 void Interpreter::declare_param(const Node& declaration) {
@@ -143,6 +161,7 @@ void Interpreter::check_domains(const Node& declaration, const VarArray& array,
                                 std::span<const Value> cells) {
   const std::vector<Value> domains = domains_of(declaration, array);
   for (std::size_t cell = 0; cell < cells.size(); ++cell) {
+    poll();
     const Value domain =
         need_sequence(need_constant(domains[domains.size() == 1 ? 0 : cell], "a domain")).values();
     if (domain.position_of(cells[cell])) continue;

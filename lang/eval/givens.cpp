@@ -7,6 +7,7 @@
 #include "lang/error.hpp"
 #include "lang/eval/checks.hpp"
 #include "lang/eval/shapes.hpp"
+#include "lang/value/exact.hpp"
 #include "lang/value/nesting.hpp"
 #include "lang/value/printing.hpp"
 
@@ -53,7 +54,7 @@ std::vector<Clue> clues_in_text(const Model& model, const VarArray& array, std::
 }
 
 bool is_blank(const Value& cell) {
-  if (cell.is(Kind::None) || (cell.is(Kind::Number) && cell.as_number() == Number())) return true;
+  if (cell.is(Kind::None) || (cell.is(Kind::Number) && cell == Value::integer(0))) return true;
   return cell.is(Kind::String) && cell.as_string().size() == 1 &&
          PuzzleFormat::kBlanks.find(cell.as_string()) != std::string_view::npos;
 }
@@ -61,8 +62,8 @@ bool is_blank(const Value& cell) {
 // A table with blanks in it is read as text, so a string may stand for a number.
 std::optional<Int> code_of(const Value& cell, const Coding& coding) {
   if (coding.type == Coding::Type::String || !cell.is(Kind::String)) return coding.encode(cell);
-  const auto number = Number::parse(cell.as_string());
-  return number ? coding.encode(Value::number(*number)) : std::nullopt;
+  const auto number = exact::parse(cell.as_string());
+  return number ? coding.encode(*number) : std::nullopt;
 }
 
 bool is_rows_of_text(const VarArray& array, const Value& value) {

@@ -5,6 +5,7 @@
 
 #include <memory>
 
+#include "lang/eval/checks.hpp"
 #include "lang/value/nesting.hpp"
 
 namespace btlang {
@@ -40,9 +41,10 @@ Value shown(const Value& value) {
 }  // namespace
 
 Interpreter::Interpreter(Program& program, const Inputs& inputs)
-    : program_(&program), inputs_(&inputs), globals_(program.global_count()) {
+    : program_(&program), inputs_(&inputs), data_(program.trees()), globals_(program.global_count()) {
   warnings_.assign(program.warnings().begin(), program.warnings().end());
   overrides_ = match_inputs(program, inputs, warnings_);
+  for (const auto& [file, values] : inputs.data) data_.add_file(file, values);
   start_algebra(model().terms);
   name_symbol_ = [this](std::string& text, const Symbol& symbol) {
     const Terms& terms = algebra_->terms();
@@ -55,7 +57,7 @@ Interpreter::Interpreter(Program& program, const Inputs& inputs)
 }
 
 void Interpreter::start_algebra(Terms& terms) {
-  algebra_.emplace(terms, alphabets_, std::bind_front(&Interpreter::report_foreign_string, this));
+  algebra_.emplace(terms, alphabets_, data_, std::bind_front(&Interpreter::report_foreign_string, this));
   selector_.emplace(*algebra_, std::bind_front(&Interpreter::report_partial_key, this));
 }
 
@@ -79,6 +81,7 @@ void Interpreter::release_after_build() {
   algebra_.reset();
   definitions_ = Definitions(*this);
   overrides_.clear();
+  data_ = LoadedData(program_->trees());
   stack_.reset(0);
   for (std::uint32_t slot = 0; slot < globals_.size(); ++slot) {
     if (!program_->is_shown(slot)) globals_[slot] = {};
@@ -118,6 +121,7 @@ void Interpreter::bind_answer_names(std::span<const Int> values, std::span<const
 }
 
 void Interpreter::guarded(const std::function<void()>& work) {
+  const StopScope stop_scope(inputs_->stop);
   stack_.reset(program_->frame_size());
   const auto place = [&] { return site_ == nullptr ? Place{} : user_site().span.place(); };
   const auto traced = [&](Error error) {
@@ -135,7 +139,10 @@ void Interpreter::guarded(const std::function<void()>& work) {
   } catch (const Error& error) {
     throw traced(error);
   } catch (const Overflow& overflow) {
-    throw traced(Error(overflow.what(), "give the variables smaller domains, or the decimals fewer digits"));
+    throw traced(Error(overflow.what(),
+                       "give the variables smaller domains, or round the decimals, as in `round(x, 4)`"));
+  } catch (const SpeltTwice& key) {
+    throw traced(data_.spelt_twice_error(key.number));
   } catch (const std::length_error& too_large) {
     throw traced(Error(too_large.what()));
   } catch (const Stopped&) {
@@ -144,7 +151,7 @@ void Interpreter::guarded(const std::function<void()>& work) {
 }
 
 void Interpreter::look_up() {
-  throw_if_raised(inputs_->stop);
+  heed_stop();
   const std::int64_t reports = watch_.look();
   if (!inputs_->progress || solution_) return;
   for (std::int64_t made = 0; made < reports; ++made) inputs_->progress(user_site().span.place());

@@ -161,6 +161,7 @@ class Interpreter {
 
   ModelWriter writer_;
   Alphabets alphabets_;
+  LoadedData data_;
   std::optional<Algebra> algebra_;
   std::optional<Selector> selector_;
   Definitions definitions_{*this};

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "lang/builtins/builtin.hpp"
 #include "lang/eval/resolver.hpp"
 #include "lang/syntax/parser.hpp"
 
@@ -19,10 +18,6 @@ constexpr auto kAtomicDefs =
     std::to_array<std::string_view>({"allequal", "bin_packing", "cardinality", "count_distinct", "increasing",
                                      "no_overlap_2d", "precede", "runs"});
 
-std::array<std::span<const Builtin>, 5> builtin_groups() {
-  return {number_builtins(), global_builtins(), collection_builtins(), text_builtins(), grid_builtins()};
-}
-
 Callable function_of(const Builtin& builtin) {
   Callable function{.name = std::string(builtin.name), .builtin = &builtin, .in_library = true};
   for (const std::string_view parameter : builtin.parameters) {
@@ -37,7 +32,7 @@ Callable function_of(const Builtin& builtin) {
 
 const Callable* Library::find(std::string_view name) {
   if (const auto known = functions_.find(name); known != functions_.end()) return &known->second;
-  for (const auto group : builtin_groups()) {
+  for (const auto group : builtins_) {
     const auto builtin = std::ranges::find(group, name, &Builtin::name);
     if (builtin != group.end()) return &functions_.emplace(name, function_of(*builtin)).first->second;
   }
@@ -55,9 +50,9 @@ const Callable* Library::load_def(std::string_view name) {
   return &function;
 }
 
-std::vector<std::string> Library::public_names() {
+std::vector<std::string> Library::public_names() const {
   std::vector<std::string> names;
-  for (const auto group : builtin_groups()) {
+  for (const auto group : builtins_) {
     for (const Builtin& builtin : group) names.emplace_back(builtin.name);
   }
   for (std::size_t at = kText.find(kDefStart); at != std::string_view::npos; at = kText.find(kDefStart, at)) {

@@ -8,6 +8,7 @@
 #include "lang/eval/algebra.hpp"
 #include "lang/eval/checks.hpp"
 #include "lang/value/distinct_values.hpp"
+#include "lang/value/long_text.hpp"
 #include "lang/value/nesting.hpp"
 #include "lang/value/printing.hpp"
 
@@ -37,7 +38,11 @@ void check_row(const Value& row, std::size_t size) {
 Term Algebra::member(const Value& item, const Value& collection, Traits& traits) {
   if (need_sequence(collection).is(Kind::String)) return in_text(item, collection, traits);
   if (item.is_constant() && collection.is_constant()) {
-    if (collection.position_of(item)) return Terms::kTrue;
+    if (const auto position = collection.position_of(item)) {
+      if (!item.is_numeric() || item.is_integer()) return Terms::kTrue;
+      return equal(item, collection.at(*position), traits);  // For its check of ids that read as decimals.
+    }
+    data_->check_among(item, collection);
     // For its error, if the item is of another kind.
     return collection.size() == 0 ? Terms::kFalse : equal(item, collection.at(0), traits);
   }
@@ -97,10 +102,12 @@ Term Algebra::between(const Value& item, const Value& first, const Value& last, 
 }
 
 Term Algebra::in_text(const Value& item, const Value& text, Traits& traits) {
-  const auto occurs = [&](const Value& part) {
-    return text.as_string().find(part.as_string()) != std::string_view::npos;
-  };
-  if (item.is(Kind::String)) return TermBuilder::truth(occurs(item));
+  heed_stop();
+  if (item.is(Kind::String)) {
+    if (find_in_long(text.as_string(), item.as_string()) != std::string_view::npos) return Terms::kTrue;
+    data_->check_inside(item, text);
+    return Terms::kFalse;
+  }
   if (item.is(Kind::None)) return Terms::kFalse;
   absorb(item, traits);
   if (is_typeless(item)) return Terms::kFalse;
@@ -109,7 +116,7 @@ Term Algebra::in_text(const Value& item, const Value& text, Traits& traits) {
   const Value& strings = symbol.coding.alphabet->strings;
   std::vector<Int> codes;
   for (std::size_t code = 0; code < strings.size(); ++code) {
-    if (occurs(strings.at(code))) codes.push_back(static_cast<Int>(code));
+    if (in_text(strings.at(code), text, traits) == Terms::kTrue) codes.push_back(static_cast<Int>(code));
   }
   if (codes.empty()) constant_code(text, symbol.coding);  // For its report of a misspelt value.
   return builder_.member(symbol.term, Domain::of_values(codes));
@@ -161,7 +168,9 @@ Value Algebra::rows_that_agree(std::span<const Value> items, const Value& rows, 
     for (std::vector<Value>& group : members) made.rows.push_back(Value::list(std::move(group)));
     return made;
   });
-  const auto group = groups->keys.position_of(key_of(Value::list({items.begin(), items.end()})));
+  const Value key = key_of(Value::list({items.begin(), items.end()}));
+  data_->check_among(key, groups->keys);
+  const auto group = groups->keys.position_of(key);
   // With none, any one row shows whether the constants are of the right kinds.
   return group ? groups->rows[*group] : Value::list({rows.at(0)});
 }

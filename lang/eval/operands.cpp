@@ -22,8 +22,11 @@ void refuse_helped(const Traits& traits) {
 
 }  // namespace
 
-Algebra::Algebra(Terms& terms, Alphabets& alphabets, ForeignString on_foreign_string)
-    : builder_(terms), alphabets_(&alphabets), on_foreign_string_(std::move(on_foreign_string)) {}
+Algebra::Algebra(Terms& terms, Alphabets& alphabets, LoadedData& data, ForeignString on_foreign_string)
+    : builder_(terms),
+      alphabets_(&alphabets),
+      data_(&data),
+      on_foreign_string_(std::move(on_foreign_string)) {}
 
 void Algebra::require(Term condition, Traits& traits) {
   if (condition == Terms::kTrue) return;
@@ -129,6 +132,7 @@ std::optional<Int> Algebra::constant_code(const Value& constant, const Coding& c
   if (is_string ? !constant.is(Kind::String) : !constant.is_numeric()) {
     throw_incomparable(Value::symbol({.coding = coding, .traits = {.variable = true}}), constant);
   }
+  if (is_string) data_->check_among(constant, coding.alphabet->strings);
   const auto code = coding.encode(constant);
   if (!code && is_string && coding.alphabet->declared)
     on_foreign_string_(constant, *coding.alphabet, Meeting::Direct);
@@ -136,10 +140,11 @@ std::optional<Int> Algebra::constant_code(const Value& constant, const Coding& c
 }
 
 void Algebra::check_spelling(const Value& strings, const Alphabet& alphabet) {
-  if (!alphabet.declared) return;
   for (const Value string : strings) {
+    data_->check_among(string, alphabet.strings);
     // Single letters may be just the alphabet of a grid of text.
-    if (string.is(Kind::String) && string.size() > 1 && !alphabet.strings.position_of(string)) {
+    if (alphabet.declared && string.is(Kind::String) && string.size() > 1 &&
+        !alphabet.strings.position_of(string)) {
       on_foreign_string_(string, alphabet, Meeting::Indirect);
     }
   }
@@ -150,7 +155,8 @@ Coding Algebra::common_coding(std::span<const Value> values) {
   if (typed == values.end()) return {.typeless = true};
   if (has_type(*typed, Coding::Type::String)) return common_alphabet(values);
   Coding coding = kBoolCoding;
-  for (const Value& value : values) {
+  for (std::size_t step = 0; const Value& value : values) {
+    heed_stop_at(step++);
     if (is_typeless(value) || has_type(value, Coding::Type::Bool)) continue;
     if (!has_type(value, Coding::Type::Number)) throw_not_a_number(value);
     const Int own =
@@ -179,7 +185,8 @@ Coding Algebra::common_alphabet(std::span<const Value> values) {
     for (const Value string : alphabet->strings) strings.add(string);
   }
   const std::size_t of_symbols = strings.size();
-  for (const Value& value : values) {
+  for (std::size_t step = 0; const Value& value : values) {
+    heed_stop_at(step++);
     if (value.is(Kind::String)) strings.add(value);
   }
   const bool declared = strings.size() == of_symbols && std::ranges::all_of(used, &Alphabet::declared);
@@ -189,7 +196,10 @@ Coding Algebra::common_alphabet(std::span<const Value> values) {
 Column Algebra::column(std::span<const Value> values, Traits& traits) {
   Column column{.coding = common_coding(values)};
   column.terms.reserve(values.size());
-  for (const Value& value : values) column.terms.push_back(encode(value, column.coding, traits));
+  for (const Value& value : values) {
+    heed_stop_at(column.terms.size());
+    column.terms.push_back(encode(value, column.coding, traits));
+  }
   return column;
 }
 
@@ -198,6 +208,7 @@ ConstantColumn Algebra::constant_column(std::span<const Value> constants) {
   std::vector<Int> codes;
   codes.reserve(constants.size());
   for (const Value& constant : constants) {
+    heed_stop_at(codes.size());
     const auto code = coding.encode(constant);
     if (!code) throw Overflow();
     codes.push_back(*code);

@@ -71,7 +71,7 @@ std::string path_beside(const Source& spec, std::string_view path) {
   return whole == "-" ? "./-" : whole.string();  // A spec never names standard input.
 }
 
-Program::Program(Source source) {
+Program::Program(Source source, BuiltinGroups builtins) : library_(std::move(builtins)) {
   parts_ = load(std::move(source), 0);
   std::erase_if(statements_, [&](const Node* statement) {
     return statement->is(Syntax::Given) && std::ranges::find(parts_.givens, statement) == parts_.givens.end();

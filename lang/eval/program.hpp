@@ -17,7 +17,7 @@ namespace btlang {
 class Program {
  public:
   // Throws Error.
-  explicit Program(Source source);
+  Program(Source source, BuiltinGroups builtins);
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
 
@@ -36,6 +36,8 @@ class Program {
 
   [[nodiscard]] std::uint32_t global_count() const { return resolver_.global_count(); }
   [[nodiscard]] std::uint32_t frame_size() const { return resolver_.frame_size(); }
+  // Each file's, and each expression's from outside.
+  [[nodiscard]] const std::deque<Node>& trees() const { return trees_; }
   Library& library() { return library_; }
 
   // An expression from outside the spec, which sees only the library, as a function without parameters.

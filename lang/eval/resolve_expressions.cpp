@@ -5,13 +5,14 @@
 #include <algorithm>
 #include <utility>
 
-#include "lang/builtins/builtin.hpp"
 #include "lang/error.hpp"
+#include "lang/eval/builtin.hpp"
 #include "lang/eval/library.hpp"
 #include "lang/eval/resolver.hpp"
 #include "lang/limits.hpp"
 #include "lang/syntax/partial_tree.hpp"
 #include "lang/value/distinct_values.hpp"
+#include "lang/value/exact.hpp"
 
 namespace btlang {
 namespace {
@@ -29,13 +30,11 @@ constexpr auto kForeignNames = std::to_array<std::pair<std::string_view, std::st
      {"set", "distinct(xs)`, or on variables `count_distinct(xs)"},
      {"float", "number(text)"},
      {"trim", "strip"},
-     {"round", "floor(x + 1/2)`, or in text `f\"{x:.1f}\""},
      {"flatten", "flat"},
      {"product", "prod`, or for all pairs `[(a, b) for a in xs for b in ys]"},
-     {"permutations", "var p[n] in ...` with `constraint alldifferent(p)"},
+     {"permutations", "alldifferent(p)` on variables; constants have only `combinations(xs, k)"},
      {"chr", "\"ABCDEFGHIJKLMNOPQRSTUVWXYZ\"[i]"},
      {"ord", "index(\"ABCDEFGHIJKLMNOPQRSTUVWXYZ\", letter)"},
-     {"sqrt", "root * root == x`, with a variable `root"},
      {"pow", "x ** y"},
      {"transpose", "columns"}});
 
@@ -128,7 +127,7 @@ bool is_constant(const Node& node) {
 void work_out_constants(Node& node) {
   if (node.is(Syntax::Prefix) && node[0].op == Operator::Subtract && node[1].is(Syntax::Literal) &&
       node[1].value.is(Kind::Number)) {
-    node = make_literal(node.span, Value::number(-node[1].value.as_number()));
+    node = make_literal(node.span, exact::negative(node[1].value));
   } else if (node.is(Syntax::List) && std::ranges::all_of(node.children, is_constant)) {
     std::vector<Value> items(node.children.size());
     std::ranges::transform(node.children, items.begin(), &Node::value);
@@ -160,6 +159,7 @@ std::pair<const Resolver::Binding*, bool> Resolver::find(const std::string& name
 }
 
 void Resolver::resolve_expression(Node& node) {
+  heed_stop();
   switch (node.kind) {
     case Syntax::Name: return resolve_name(node);
     case Syntax::Call: return resolve_call(node);
@@ -185,7 +185,7 @@ void Resolver::check_for_missing_prefix(const Node& literal) {
     const std::string name(text.substr(open + 1, end - open - 1));
     const bool is_value =
         find(name).first != nullptr || (sees_answer_ && std::ranges::count(kAnswerNames, name) > 0);
-    if (!is_value && (text[end] != '(' || std::ranges::count(Library::public_names(), name) == 0)) continue;
+    if (!is_value && (text[end] != '(' || std::ranges::count(library_->public_names(), name) == 0)) continue;
     // Names that are declared together have copies of one node.
     if (std::exchange(last_warned_, literal.span.text().data()) == literal.span.text().data()) return;
     warnings_.push_back(
@@ -243,7 +243,7 @@ void Resolver::throw_unknown(const Node& name, std::string_view what) const {
     for (const auto& entry : scope) candidates.push_back(entry.first);
   }
   std::ranges::sort(candidates);
-  std::ranges::copy(what == "function" ? Library::public_names() : std::vector<std::string>{"bool"},
+  std::ranges::copy(what == "function" ? library_->public_names() : std::vector<std::string>{"bool"},
                     std::back_inserter(candidates));
   std::string hint = did_you_mean(name.name(), candidates);
   const auto* const foreign = entry_for(kForeignNames, name.name());

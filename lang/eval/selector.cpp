@@ -6,6 +6,7 @@
 
 #include "lang/error.hpp"
 #include "lang/eval/checks.hpp"
+#include "lang/value/exact.hpp"
 #include "lang/value/nesting.hpp"
 #include "lang/value/printing.hpp"
 
@@ -124,10 +125,12 @@ Value Selector::select(const Value& collection, std::vector<Subscript> keys, con
 
 Value Selector::get(const Value& collection, const Value& key, const Value& fallback) {
   if (key.is_constant()) {
-    if (!need_collection(collection).is(Kind::Map) && !key.is_integer() && !key.is(Kind::List)) {
+    if (!need_collection(collection).is(Kind::Map) && !exact::is_whole(key) && !key.is(Kind::List)) {
       throw_missing_key(collection, key);
     }
-    return find(collection, key).value_or(fallback);
+    if (auto found = find(collection, key)) return std::move(*found);
+    algebra_->data().check_among(key, collection.keys());
+    return fallback;
   }
   Traits traits;
   const std::vector keys{Subscript{algebra_->without_traits(key, traits)}};
@@ -151,13 +154,18 @@ Value Selector::slice(const Value& collection, std::span<const Subscript> keys) 
   }
   if (collection.is(Kind::String) && keys.size() == 1) {
     std::string text;
-    for (std::size_t at = from; at < from + size; ++at) text += collection.at(at).as_string();
+    for (std::size_t at = 0; at < size; ++at) {
+      heed_stop_at(at);
+      text += collection.at(from + at).as_string();
+    }
     return Value::string(text);
   }
   check_item_count(size);
-  std::vector<Value> parts(size);
+  std::vector<Value> parts;
+  parts.reserve(size);
   for (std::size_t at = 0; at < size; ++at) {
-    parts[at] = collection.at(from + at);
+    heed_stop_at(at);
+    parts.push_back(collection.at(from + at));
     if (keys.size() > 1) parts[at] = select(parts[at], {keys.begin() + 1, keys.end()});
   }
   return shaped_like(collection, std::move(parts));
@@ -194,7 +202,10 @@ Value Selector::select_by_variables(const Value& collection, std::vector<Subscri
   std::vector<Value> candidates;
   gather(collection, {}, steps, candidates);
   if (leaf || !keys.empty()) {
-    for (Value& candidate : candidates) candidate = select(candidate, keys, leaf);
+    for (Value& candidate : candidates) {
+      heed_stop();
+      candidate = select(candidate, keys, leaf);
+    }
   }
   return algebra_->pick(position, candidates, traits);
 }
@@ -220,6 +231,7 @@ void Selector::gather(const Value& part, const Value& part_key, std::span<const 
   check_item_count(Wide{candidates.size()} + part.size());
   const bool same_keys = part.keys() == first.keys();
   for (std::size_t at = 0; at < part.size(); ++at) {
+    heed_stop_at(at);
     const auto item = same_keys ? part.at(at) : find_directly(part, first.keys().at(at));
     if (!item) throw_ragged(first, part, part_key);
     gather(*item, steps.size() > 1 ? first.keys().at(at) : Value(), steps.subspan(1), candidates);

@@ -26,6 +26,7 @@ class CellReader {
  private:
   // A map can name a cell in more than one way.
   void fill(std::size_t cell, const Value& value) {
+    heed_stop_at(cell);
     if (cells_[cell].is(Kind::None)) {
       cells_[cell] = value;
     } else if (!partial_ || (!value.is(Kind::None) && value != cells_[cell])) {
@@ -123,6 +124,7 @@ Axis axis_of(const Value& value) {
   const Value keys = need_collection(value).values();
   check_item_count(keys.size());
   for (std::size_t position = 0; position < keys.size(); ++position) {
+    heed_stop_at(position);
     if (keys.position_of(need_key(keys.at(position))) != position) {
       throw Error(fmt::format("this axis has the key {} twice", brief(keys.at(position))),
                   "`distinct(...)` drops repeats");
@@ -149,10 +151,13 @@ Coding coding_of_domains(std::span<const Value> domains, Alphabets& alphabets) {
       has_numbers = has_numbers || domain.size() > 0;
       continue;
     }
-    for (const Value& value : items_of(domain_values(domain))) {
+    const Value values = domain_values(domain);
+    check_item_count(values.size());
+    for (const Value value : values) {
       if (value.is(Kind::String)) {
         strings.add(value);
       } else if (value.is_numeric()) {
+        check_match_is_meant(value);
         (value.is(Kind::Bool) ? has_bools : has_numbers) = true;
         coding.denominator = common_denominator(coding.denominator, value.as_number().denominator());
       } else {
@@ -176,7 +181,8 @@ Domain codes_of_domain(const Value& domain, const Coding& coding) {
     return {checked(std::min(range->first, last)), checked(std::max(range->first, last))};
   }
   std::vector<Int> codes;
-  for (const Value& value : items_of(domain)) {
+  check_item_count(domain.size());
+  for (const Value value : domain) {
     const auto code = coding.encode(value);
     if (!code) throw Overflow();
     codes.push_back(*code);

@@ -97,7 +97,7 @@ void Interpreter::execute_prefer(const Node& statement) {
     const Term granted = settled(algebra_->condition(guarded_condition(statement, filter), traits));
     const Value weight = statement[2].present() ? evaluate(statement[2]) : Value::integer(1);
     mark(statement[2].present() ? statement[2] : statement);
-    if (need_number(weight, "a weight") < Number()) {
+    if (need_number(weight, "a weight").as_number() < Number()) {
       throw Error(fmt::format("a weight must be 0 or more, but this is {}", brief(weight)),
                   "to wish against something, write `prefer not ...`");
     }

@@ -1,11 +1,15 @@
 // The values of words, numbers and strings.
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <tao/pegtl/contrib/unescape.hpp>
 
 #include "lang/error.hpp"
 #include "lang/syntax/partial_tree.hpp"
 #include "lang/syntax/shaping.hpp"
+#include "lang/value/exact.hpp"
 
 namespace btlang {
 namespace {
@@ -92,6 +96,28 @@ Node format_node(const Body& body, Node node) {
   return make_node(Syntax::Format, node.span, std::move(pieces));
 }
 
+// A date such as 2027-10-15 or 15/10/2027 that starts here would be worked out as arithmetic.
+void refuse_date(const Span& number) {
+  const std::string_view rest = std::string_view(number.source->text).substr(number.begin);
+  const char mark = number.source->text[number.end];
+  if (mark != '-' && mark != '/') return;
+  std::array<unsigned, 3> parts{};
+  const char* end = rest.data();
+  for (unsigned& part : parts) {
+    if (end != rest.data() && *end++ != mark) return;
+    end = std::from_chars(end, rest.data() + rest.size(), part).ptr;
+  }
+  std::ranges::sort(parts);
+  const bool is_date =
+      parts[0] >= 1 && parts[0] <= 12 && parts[1] <= 31 && parts[2] >= 1900 && parts[2] < 2200;
+  if (!is_date) return;
+  const Span date{number.source, number.begin,
+                  static_cast<std::uint32_t>(number.begin + (end - rest.data()))};
+  throw Error(
+      date, fmt::format("{} looks like a date, but would be worked out as arithmetic", date.text()),
+      "there are no dates: number the days, or put it in quotes as a name; for arithmetic, add spaces");
+}
+
 }  // namespace
 
 Node shape_word(Node node) {
@@ -102,8 +128,14 @@ Node shape_word(Node node) {
 Node shape_number(Node node) {
   std::string digits(node.span.text());
   std::erase(digits, '_');
+  refuse_date(node.span);
+  if (digits[0] == '0' && digits.find_first_of("0123456789", 1) == 1) {
+    throw Error(
+        node.span, "a number does not start with 0",
+        "leave the 0 out; put a code in quotes, and write a time of day in minutes, as in `8 * 60 + 30`");
+  }
   try {
-    node.value = Value::number(Number::parse(digits).value());
+    node.value = exact::parse(digits).value();
     return node;
   } catch (Error& error) {
     error.diagnostic().place = node.span.place();

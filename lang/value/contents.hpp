@@ -1,12 +1,22 @@
 // What a Value keeps on the heap, other than an Array.
 #pragma once
 
+#include <gmpxx.h>
+
 #include <memory>
 
 #include "lang/value/item_index.hpp"
 #include "lang/value/value.hpp"
 
 namespace btlang {
+
+struct BigNumber {
+  mpq_class value;  // In lowest terms.
+};
+
+struct Value::Big : Object {
+  BigNumber number;
+};
 
 struct Value::Text : Object {
   std::string bytes;

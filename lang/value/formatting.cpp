@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "lang/error.hpp"
+#include "lang/value/exact.hpp"
 #include "lang/value/nesting.hpp"
 #include "lang/value/printing.hpp"
 
@@ -64,19 +65,20 @@ Format parse_format(std::string_view text) {
   return format;
 }
 
-std::string number_text(Number number, const Format& format) {
-  if ((format.type == 'd' || format.type == 'b') && !number.is_integer()) {
+std::string number_text(const Value& number, const Format& format) {
+  if ((format.type == 'd' || format.type == 'b') && !exact::is_whole(number)) {
     throw Error(
-        fmt::format("the format `{}` needs a whole number, but this is {}", format.type, number.text()));
+        fmt::format("the format `{}` needs a whole number, but this is {}", format.type, brief(number)));
   }
   if (format.precision && format.type != 'f' && format.type != '%') {
     throw Error("a number of decimal places is written with `f`, as in `.2f`");
   }
   const std::size_t places = format.precision.value_or(kDefaultPlaces);
-  std::string text = format.type == 'f'   ? number.rounded_text(places)
-                     : format.type == '%' ? (number * Number(100)).rounded_text(places) + "%"
-                     : format.type == 'b' ? fmt::format("{:b}", number.numerator())
-                                          : number.text();
+  std::string text = format.type == 'f' ? exact::rounded_text(number, places)
+                     : format.type == '%'
+                         ? exact::rounded_text(exact::product(number, Value::integer(100)), places) + "%"
+                     : format.type == 'b' ? exact::binary_text(number)
+                                          : exact::text(number);
   const std::size_t first_digit = text[0] == '-' ? 1 : 0;
   std::size_t end = std::min(text.find_first_not_of("0123456789", first_digit), text.size());
   for (; format.grouping != 0 && end > first_digit + kGroupSize; end -= kGroupSize) {
@@ -111,13 +113,14 @@ std::string formatted(const Value& constant, std::string_view format) {
   const Format parsed = parse_format(format);
   const bool needs_number = parsed.type != 0 && parsed.type != 's';
   if (constant.is(Kind::Number) || (constant.is(Kind::Bool) && needs_number)) {
-    return padded(number_text(constant.as_number(), parsed), parsed, parsed.align == 0 ? '>' : parsed.align);
+    return padded(number_text(constant, parsed), parsed, parsed.align == 0 ? '>' : parsed.align);
   }
   if (needs_number)
     throw Error(fmt::format("the format `{}` needs a number, but this is {}", format, describe(constant)));
   const Value whole = Value::string(to_text(constant));
   std::string text;
   for (std::size_t at = 0; at < std::min(whole.size(), parsed.precision.value_or(SIZE_MAX)); ++at) {
+    heed_stop_at(at);
     text += whole.at(at).as_string();
   }
   return padded(std::move(text), parsed, parsed.align == 0 ? '<' : parsed.align);

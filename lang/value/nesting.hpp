@@ -23,6 +23,15 @@ inline Value shaped_like(const Value& model, std::vector<Value> items) {
   return model.is(Kind::Map) ? Value::map(model.keys(), std::move(list)) : list;
 }
 
+template <class Change>
+Value map_items(const Value& collection, const Change& change) {
+  check_item_count(collection.size());
+  std::vector<Value> items;
+  items.reserve(collection.size());
+  for (const Value item : collection) items.push_back(change(item));
+  return shaped_like(collection, std::move(items));
+}
+
 // Calls `visit` on everything inside that is no list or map, in order.
 template <class Visit>
 void for_each_leaf(const Value& value, const Visit& visit) {
@@ -41,9 +50,7 @@ inline void append_leaves(const Value& value, std::vector<Value>& leaves) {
 template <class Change>
 Value map_leaves(const Value& value, const Change& change) {
   if (!value.is_collection()) return change(value);
-  std::vector<Value> items = items_of(value);
-  for (Value& item : items) item = map_leaves(item, change);
-  return shaped_like(value, std::move(items));
+  return map_items(value, [&](const Value& item) -> Value { return map_leaves(item, change); });
 }
 
 // These two skip the parts that are constant.
@@ -58,9 +65,7 @@ template <class Change>
 Value map_symbols(const Value& value, const Change& change) {
   if (value.is(Kind::Symbol)) return change(value);
   if (value.is_constant()) return value;
-  std::vector<Value> items = items_of(value);
-  for (Value& item : items) item = map_symbols(item, change);
-  return shaped_like(value, std::move(items));
+  return map_items(value, [&](const Value& item) -> Value { return map_symbols(item, change); });
 }
 
 }  // namespace btlang

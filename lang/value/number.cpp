@@ -1,6 +1,5 @@
 #include "lang/value/number.hpp"
 
-#include <charconv>
 #include <limits>
 #include <numeric>
 #include <utility>
@@ -11,18 +10,8 @@ namespace btlang {
 namespace {
 
 constexpr Int kLargest = std::numeric_limits<Int>::max();
-// As many digits as always fit a Wide.
-constexpr Int kWideDigits = 38;
 
-[[noreturn]] void overflow() {
-  throw Error("this number does not fit in 64 bits",
-              "numbers are exact, with a numerator and a denominator of at most 9223372036854775807");
-}
-
-Int narrow(Wide value) {
-  if (magnitude(value) > kLargest) overflow();
-  return static_cast<Int>(value);
-}
+bool fits(Wide value) { return magnitude(value) <= kLargest; }
 
 Wide greatest_common_divisor(Wide first, Wide second) {
   while (first > kLargest || second > kLargest) {
@@ -32,69 +21,38 @@ Wide greatest_common_divisor(Wide first, Wide second) {
   return std::gcd(static_cast<Int>(first), static_cast<Int>(second));
 }
 
-void check_divisor(Wide divisor) {
-  if (divisor == 0) throw Error("division by zero");
-}
-
-std::string_view take_digits(std::string_view& text) {
-  const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
-  text.remove_prefix(digits.size());
-  return digits;
-}
-
-bool take(std::string_view& text, char wanted) {
-  const bool found = text.starts_with(wanted);
-  if (found) text.remove_prefix(1);
-  return found;
-}
-
-Int take_sign(std::string_view& text) {
-  if (take(text, '-')) return -1;
-  take(text, '+');
-  return 1;
-}
-
-// The number `digits` times ten to the `exponent`.
-Number scaled_digits(std::string digits, Int exponent) {
-  digits.erase(0, digits.find_first_not_of('0'));
-  if (digits.empty()) return {};
-  for (; digits.back() == '0'; digits.pop_back()) ++exponent;
-  if (std::ssize(digits) + std::max<Int>(exponent, 0) > kWideDigits || -exponent > kWideDigits) overflow();
-  Wide numerator = 0;
-  Wide denominator = 1;
-  for (const char digit : digits) numerator = (numerator * 10) + (digit - '0');
-  for (; exponent > 0; --exponent) numerator *= 10;
-  for (; exponent < 0; ++exponent) denominator *= 10;
-  return Number::fraction(numerator, denominator);
-}
-
 }  // namespace
 
-Number Number::fraction(Wide numerator, Wide denominator) {
-  if (denominator == 1) return Number(narrow(numerator));
-  check_divisor(denominator);
-  const Wide factor = greatest_common_divisor(magnitude(numerator), magnitude(denominator));
-  const Wide divisor = denominator < 0 ? -factor : factor;
-  return {narrow(numerator / divisor), narrow(denominator / divisor)};
+void throw_too_wide(const std::string& number) {
+  throw Error(
+      number + " does not fit in 64 bits, as it must here",
+      "what meets a variable needs a numerator and a denominator below 2 ** 63: round the constants, as in "
+      "`round(x, 4)`, or take larger units");
 }
 
-std::optional<Number> Number::parse(std::string_view text) {
-  const Int sign = take_sign(text);
-  const std::string_view whole = take_digits(text);
-  const std::string_view decimals = take(text, '.') ? take_digits(text) : "";
-  if (whole.empty() && decimals.empty()) return std::nullopt;
-  Int exponent = 0;
-  if (take(text, 'e') || take(text, 'E')) {
-    const Int exponent_sign = take_sign(text);
-    const std::string_view digits = take_digits(text);
-    if (digits.empty()) return std::nullopt;
-    int size = std::numeric_limits<int>::max();  // Stays so if the digits are more.
-    std::from_chars(digits.data(), digits.data() + digits.size(), size);
-    exponent = exponent_sign * size;
+std::optional<Number> Number::fitting(Wide numerator, Wide denominator) {
+  if (denominator == 0) throw Error("division by zero");
+  const auto narrow = [](auto top, auto bottom) {
+    return Number(static_cast<Int>(top), static_cast<Int>(bottom));
+  };
+  if (denominator == 1 && fits(numerator)) return narrow(numerator, 1);
+  if (denominator > 0 && fits(numerator) && fits(denominator)) {
+    const auto top = static_cast<Int>(numerator);
+    const auto bottom = static_cast<Int>(denominator);
+    const Int common =
+        std::gcd(top % bottom, bottom);  // Denominators are mostly small, so this step saves many.
+    return Number(top / common, bottom / common);
   }
-  if (!text.empty()) return std::nullopt;
-  const Number size = scaled_digits(std::string(whole).append(decimals), exponent - std::ssize(decimals));
-  return sign < 0 ? -size : size;
+  const Wide factor = greatest_common_divisor(magnitude(numerator), magnitude(denominator));
+  const Wide top = (denominator < 0 ? -numerator : numerator) / factor;
+  const Wide bottom = magnitude(denominator) / factor;
+  return fits(top) && fits(bottom) ? std::optional(narrow(top, bottom)) : std::nullopt;
+}
+
+Number Number::fraction(Wide numerator, Wide denominator) {
+  const std::optional<Number> number = fitting(numerator, denominator);
+  if (!number) throw_too_wide();
+  return *number;
 }
 
 bool Number::has_finite_decimal() const {
@@ -103,16 +61,6 @@ bool Number::has_finite_decimal() const {
     while (rest % factor == 0) rest /= factor;
   }
   return rest == 1;
-}
-
-Number Number::power(Int exponent) const {
-  Number base = exponent < 0 ? Number(1) / *this : *this;
-  Number result(1);
-  for (Int left = magnitude(exponent); left > 0; left /= 2) {
-    if (left % 2 != 0) result = result * base;
-    if (left > 1) base = base * base;
-  }
-  return result;
 }
 
 std::string Number::text() const {
@@ -161,21 +109,10 @@ Number operator/(Number left, Number right) {
                           Wide{left.denominator()} * right.numerator());
 }
 
-Number floor_quotient(Number dividend, Number divisor) {
-  check_divisor(divisor.numerator());
-  return Number(narrow(floor_div(Wide{dividend.numerator()} * divisor.denominator(),
-                                 Wide{divisor.numerator()} * dividend.denominator())));
-}
-
-Number floor_remainder(Number dividend, Number divisor) {
-  check_divisor(divisor.numerator());
-  return Number::fraction(floor_mod(Wide{dividend.numerator()} * divisor.denominator(),
-                                    Wide{divisor.numerator()} * dividend.denominator()),
-                          Wide{dividend.denominator()} * divisor.denominator());
-}
-
 Int common_denominator(Int first, Int second) {
-  return first == second ? first : narrow(Wide{first / std::gcd(first, second)} * second);
+  const Wide common = first == second ? first : Wide{first / std::gcd(first, second)} * second;
+  if (!fits(common)) throw_too_wide("the common denominator of these numbers");
+  return static_cast<Int>(common);
 }
 
 }  // namespace btlang

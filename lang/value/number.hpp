@@ -3,21 +3,20 @@
 #include <compare>
 #include <optional>
 #include <string>
-#include <string_view>
 
 #include "runtime/model/integer.hpp"
 
 namespace btlang {
 
 // An exact fraction in lowest terms. Whatever does not fit 64 bits, or divides by 0, throws Error.
+// Constants may be larger: see exact.hpp.
 class Number {
  public:
   constexpr Number() = default;
   constexpr explicit Number(Int integer) : numerator_(integer) {}
   static Number fraction(Wide numerator, Wide denominator);
-
-  // Reads the whole of a text such as "-12", "+2.50", ".5" or "1e-3". Nothing if it has another form.
-  static std::optional<Number> parse(std::string_view text);
+  // Nothing if it does not fit.
+  static std::optional<Number> fitting(Wide numerator, Wide denominator);
 
   [[nodiscard]] Int numerator() const { return numerator_; }
   [[nodiscard]] Int denominator() const { return denominator_; }  // Positive.
@@ -25,7 +24,6 @@ class Number {
   [[nodiscard]] bool has_finite_decimal() const;
   [[nodiscard]] Int floor() const { return floor_div(numerator_, denominator_); }
   [[nodiscard]] Int ceil() const { return ceil_div(numerator_, denominator_); }
-  [[nodiscard]] Number power(Int exponent) const;
 
   // An integer, else a finite decimal, else "p/q".
   [[nodiscard]] std::string text() const;
@@ -50,8 +48,9 @@ Number operator+(Number left, Number right);
 Number operator-(Number left, Number right);
 Number operator*(Number left, Number right);
 Number operator/(Number left, Number right);
-Number floor_quotient(Number dividend, Number divisor);
-Number floor_remainder(Number dividend, Number divisor);
+
+// For a constant that meets a variable.
+[[noreturn]] void throw_too_wide(const std::string& number = "this number");
 
 // The least common multiple of two denominators.
 Int common_denominator(Int first, Int second);

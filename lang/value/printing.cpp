@@ -5,6 +5,8 @@
 
 #include <array>
 
+#include "lang/value/exact.hpp"
+
 namespace btlang {
 namespace {
 
@@ -21,7 +23,7 @@ class Printer {
     switch (value.kind()) {
       case Kind::None: *text_ += "none"; break;
       case Kind::Bool: *text_ += value.as_bool() ? "true" : "false"; break;
-      case Kind::Number: print_number(value.as_number()); break;
+      case Kind::Number: print_number(value); break;
       case Kind::String: print_string(value.as_string()); break;
       case Kind::Symbol: print_symbol(value.as_symbol()); break;
       default: print_collection(value);
@@ -32,19 +34,22 @@ class Printer {
   [[nodiscard]] bool is_brief() const { return namer_ != nullptr; }
   [[nodiscard]] bool is_full() const { return is_brief() && text_->size() - start_ > kBriefLength; }
 
-  void print_number(Number number) {
+  void print_number(const Value& number) {
     if (number.is_integer()) {
-      const fmt::format_int digits(number.numerator());
+      const fmt::format_int digits(number.as_integer());
       text_->append(digits.data(), digits.size());
-    } else {
-      *text_ += number.text();
+      return;
     }
+    const std::string digits = exact::text(number);
+    const bool is_cut = is_brief() && number.as_big() != nullptr && digits.size() > kBriefLength;
+    *text_ += is_cut ? digits.substr(0, kBriefLength) + "..." : digits;
   }
 
   void print_string(std::string_view string) {
     const std::size_t start = text_->size();
     *text_ += '"';
     for (const char byte : string) {
+      heed_stop_at(text_->size() - start);
       if (is_brief() && text_->size() - start > kBriefLength && starts_character(byte)) {
         *text_ += "...";
         break;
@@ -78,6 +83,7 @@ class Printer {
     if (!is_map && is_brief() && size > 1 && size <= kLongestTuple) brackets = "()";
     *text_ += brackets[0];
     for (std::size_t position = 0; position < size; ++position) {
+      heed_stop_at(position);
       if (position > 0) *text_ += ", ";
       if (is_full()) {
         *text_ += "...";

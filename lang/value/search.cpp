@@ -61,13 +61,15 @@ std::optional<std::size_t> Value::position_of(const Value& item) const {
     }
   }
   for (std::size_t position = 0; position < count; ++position) {
+    heed_stop_at(position);
     if (at(position) == item) return position;
   }
   return std::nullopt;
 }
 
 bool Value::operator==(const Value& other) const {
-  if ((is_numeric() && other.is_numeric()) || (data_.form == Form::Pair && other.data_.form == Form::Pair)) {
+  if ((is_small_number() && other.is_small_number()) ||
+      (data_.form == Form::Pair && other.data_.form == Form::Pair)) {
     return data_.words[0] == other.data_.words[0] && data_.words[1] == other.data_.words[1];
   }
   if (kind() != other.kind()) return false;
@@ -76,6 +78,7 @@ bool Value::operator==(const Value& other) const {
            std::memcmp(&data_.characters, &other.data_.characters, sizeof data_.characters) == 0;
   }
   if (is(Kind::String)) return as_string() == other.as_string();
+  if (is(Kind::Number)) return data_.form == other.data_.form && as_big()->value == other.as_big()->value;
   if (!is_collection()) return is(Kind::None);
   if (on_heap() && identity() == other.identity()) return true;
   const std::size_t count = size();
@@ -83,6 +86,7 @@ bool Value::operator==(const Value& other) const {
   // Two ranges that start alike go on alike.
   const std::size_t compared = as_range() && other.as_range() ? std::min<std::size_t>(count, 2) : count;
   for (std::size_t position = 0; position < compared; ++position) {
+    heed_stop_at(position);
     const auto twin = is(Kind::Map) ? other.keys().position_of(keys().at(position)) : position;
     if (!twin || at(position) != other.at(*twin)) return false;
   }
@@ -90,7 +94,12 @@ bool Value::operator==(const Value& other) const {
 }
 
 std::size_t Value::hash() const {
-  if (is_numeric()) return mix_hash(data_.words[0], data_.words[1]);
+  if (is_small_number()) return mix_hash(data_.words[0], data_.words[1]);
+  if (is(Kind::Number)) {
+    constexpr unsigned long kPrime = 4'294'967'291;
+    const mpq_class& value = as_big()->value;
+    return mix_hash(mpz_fdiv_ui(value.get_num_mpz_t(), kPrime), mpz_fdiv_ui(value.get_den_mpz_t(), kPrime));
+  }
   if (is(Kind::String)) return std::hash<std::string_view>{}(as_string());
   std::size_t hash = size();
   if (is(Kind::List)) {

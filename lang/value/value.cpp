@@ -9,6 +9,8 @@
 #include "lang/error.hpp"
 #include "lang/limits.hpp"
 #include "lang/value/contents.hpp"
+#include "lang/value/long_text.hpp"
+#include "lang/value/printing.hpp"
 
 namespace btlang {
 namespace {
@@ -44,6 +46,7 @@ Value::Value(Form form, Object* object) {
 
 void Value::destroy() noexcept {
   switch (data_.form) {
+    case Form::Big: delete &contents<Big>(); break;
     case Form::Text: delete &contents<Text>(); break;
     case Form::Array: delete &contents<Array>(); break;
     case Form::Generated: delete &contents<Generated>(); break;
@@ -51,9 +54,20 @@ void Value::destroy() noexcept {
   }
 }
 
+Value Value::big_number(BigNumber number) { return {Form::Big, new Big{{}, std::move(number)}}; }
+
+const BigNumber* Value::as_big() const { return data_.form == Form::Big ? &contents<Big>().number : nullptr; }
+
+void Value::refuse_big() const { throw_too_wide(brief(*this)); }
+
 Value Value::string(std::string_view text) {
   Value value;
-  if (text.size() > sizeof value.data_.characters) return owning_string(std::string(text));
+  if (text.size() > sizeof value.data_.characters) {
+    std::string copy;
+    copy.reserve(text.size());
+    append_long(copy, text);
+    return owning_string(std::move(copy));
+  }
   value.data_.form = Form::ShortString;
   value.data_.length = static_cast<std::uint8_t>(text.size());
   value.data_.characters = {};
@@ -62,11 +76,13 @@ Value Value::string(std::string_view text) {
 }
 
 Value Value::owning_string(std::string text) {
+  heed_stop();
   check_text_size(text.size());
   Value value(Form::Text, new Text);
   auto& stored = value.contents<Text>();
   if (!is_ascii(text)) {
     for (std::uint32_t at = 0; at <= text.size(); ++at) {
+      heed_stop_at(at);
       if (starts_character(text[at])) stored.starts.push_back(at);
     }
   }
@@ -85,7 +101,8 @@ Value Value::list(std::vector<Value> items) {
   Value value(Form::Array, new Array);
   auto& array = value.contents<Array>();
   std::size_t nested = items.size();
-  for (const Value& item : items) {
+  for (std::size_t step = 0; const Value& item : items) {
+    heed_stop_at(step++);
     nested += item.nested_items();
     array.constant = array.constant && item.is_constant();
     if (item.on_heap()) array.depth = std::max(array.depth, item.data_.object->depth);
@@ -112,7 +129,10 @@ Value Value::text_grid(std::vector<Value> rows) {
 }
 
 Value Value::pair(Value first, Value second) {
-  if (first.is(Kind::Number) && second.is(Kind::Number) && first.is_integer() && second.is_integer()) {
+  const auto is_plain = [](const Data& data) {
+    return data.form == Form::Number && data.words[1] == 1 && data.small == 0;
+  };
+  if (is_plain(first.data_) && is_plain(second.data_)) {
     return {Form::Pair, first.as_integer(), second.as_integer()};
   }
   std::vector<Value> items;
@@ -215,7 +235,8 @@ Value Coding::decode(Int code) const {
 
 std::optional<Int> Coding::encode(const Value& constant) const {
   if (type == Type::String) return alphabet->strings.position_of(constant);
-  if (!constant.is_numeric() || denominator % constant.as_number().denominator() != 0) return std::nullopt;
+  if (!constant.is_small_number() || denominator % constant.as_number().denominator() != 0)
+    return std::nullopt;
   const Wide code =
       Wide{constant.as_number().numerator()} * (denominator / constant.as_number().denominator());
   return magnitude(code) <= kMaxMagnitude ? std::optional<Int>(code) : std::nullopt;

@@ -14,12 +14,14 @@
 
 #include "lang/limits.hpp"
 #include "lang/source.hpp"
+#include "lang/stopping.hpp"
 #include "lang/value/number.hpp"
 #include "lang/value/symbol.hpp"
 
 namespace btlang {
 
 class ItemIndex;
+struct BigNumber;
 
 enum class Kind : std::uint8_t { None, Bool, Number, String, List, Map, Symbol };
 
@@ -58,6 +60,12 @@ class Value {
   static Value boolean(bool truth) { return {Form::Bool, truth ? 1 : 0, 1}; }
   static Value integer(Int integer) { return {Form::Number, integer, 1}; }
   static Value number(Number number) { return {Form::Number, number.numerator(), number.denominator()}; }
+  static Value big_number(BigNumber number);  // It must not fit a Number.
+  // A number that its column of a table also holds as other text, such as 1.1 beside 1.10, on that line.
+  static Value spelt_twice(Value number, std::uint32_t other_line) {
+    number.data_.small = other_line;
+    return number;
+  }
   static Value string(std::string_view text);
   static Value owning_string(std::string text);  // Spares the copy of a long text.
   // A string in a column of a table that should hold numbers. Using it as a number is traced to `cause`:
@@ -80,8 +88,12 @@ class Value {
 
   [[nodiscard]] Kind kind() const { return kKinds[static_cast<std::size_t>(data_.form)]; }
   [[nodiscard]] bool is(Kind wanted) const { return kind() == wanted; }
-  [[nodiscard]] bool is_numeric() const { return data_.form == Form::Number || data_.form == Form::Bool; }
-  [[nodiscard]] bool is_integer() const { return is_numeric() && data_.words[1] == 1; }
+  [[nodiscard]] bool is_numeric() const { return data_.form >= Form::Bool && data_.form <= Form::Big; }
+  // These two hold only for what fits 64 bits.
+  [[nodiscard]] bool is_small_number() const {
+    return data_.form == Form::Number || data_.form == Form::Bool;
+  }
+  [[nodiscard]] bool is_integer() const { return is_small_number() && data_.words[1] == 1; }
   [[nodiscard]] bool is_integer_pair() const { return data_.form == Form::Pair; }  // As `pair` makes one.
   [[nodiscard]] bool is_collection() const { return is(Kind::List) || is(Kind::Map); }
   // Whether no Symbol stands anywhere inside.
@@ -92,13 +104,20 @@ class Value {
   // Each of these needs a value of its kind. A bool is also a number.
   [[nodiscard]] bool as_bool() const { return data_.words[0] != 0; }
   [[nodiscard]] Int as_integer() const { return data_.words[0]; }
-  [[nodiscard]] Number as_number() const { return {data_.words[0], data_.words[1]}; }
+  // Throws Error if it does not fit.
+  [[nodiscard]] Number as_number() const {
+    if (data_.form == Form::Big) refuse_big();
+    return {data_.words[0], data_.words[1]};
+  }
   [[nodiscard]] std::string_view as_string() const;  // Lasts as long as this very object.
   [[nodiscard]] Symbol as_symbol() const;
 
   [[nodiscard]] std::optional<IntRange> as_range() const;
   [[nodiscard]] bool is_text_grid() const { return data_.form == Form::Array && data_.flags != 0; }
   [[nodiscard]] const Place* stray_cause() const;
+  [[nodiscard]] const BigNumber* as_big() const;
+  [[nodiscard]] bool is_spelt_twice() const { return is_numeric() && data_.small != 0; }
+  [[nodiscard]] std::uint32_t line_of_other_spelling() const { return data_.small; }
 
   // These take a string (its characters), a list, or a map (its values).
   [[nodiscard]] std::size_t size() const;
@@ -126,20 +145,21 @@ class Value {
  private:
   enum class Form : std::uint8_t {
     None,
-    Bool,
-    Number,
     ShortString,
     Pair,
     Range,
     Symbol,
+    Bool,
+    Number,
+    Big,
     Text,
     Array,
     Generated,
     Map
   };
-  static constexpr std::array kKinds{Kind::None, Kind::Bool, Kind::Number, Kind::String,
-                                     Kind::List, Kind::List, Kind::Symbol, Kind::String,
-                                     Kind::List, Kind::List, Kind::Map};
+  static constexpr std::array kKinds{Kind::None,   Kind::String, Kind::List,   Kind::List,
+                                     Kind::Symbol, Kind::Bool,   Kind::Number, Kind::Number,
+                                     Kind::String, Kind::List,   Kind::List,   Kind::Map};
 
   static constexpr std::uint8_t kVariableFlag = 1;
   static constexpr std::uint8_t kHelpedFlag = 2;
@@ -152,18 +172,19 @@ class Value {
     bool constant = true;
     bool searched = false;
   };
+  struct Big;
   struct Text;
   struct Array;
   struct Generated;
   struct Map;
 
-  // Numbers, symbols, short strings, ranges and pairs of integers need no heap.
+  // Small numbers, symbols, short strings, ranges and pairs of integers need no heap.
   struct Data {
     Form form = Form::None;
     std::uint8_t length = 0;  // Of a short string.
     Coding::Type type = Coding::Type::Number;
     std::uint8_t flags = 0;
-    std::uint32_t small = 0;  // A symbol's term, or a range's step.
+    std::uint32_t small = 0;  // A symbol's term, a range's step, or the line of a number's other spelling.
     union {
       std::array<Int, 2> words{};
       std::array<char, 2 * sizeof(Int)> characters;
@@ -177,7 +198,7 @@ class Value {
   }
   Value(Form form, Object* object);
 
-  [[nodiscard]] bool on_heap() const { return data_.form >= Form::Text; }
+  [[nodiscard]] bool on_heap() const { return data_.form >= Form::Big; }
   template <class Contents>
   [[nodiscard]] Contents& contents() const {
     return *static_cast<Contents*>(data_.object);
@@ -185,6 +206,7 @@ class Value {
   [[nodiscard]] std::size_t size_of_other_form() const;
   [[nodiscard]] Value item_of_other_form(std::size_t position) const;
   [[nodiscard]] Value character(std::size_t position) const;
+  [[noreturn]] void refuse_big() const;
   void destroy() noexcept;
 
   Data data_;
@@ -244,7 +266,7 @@ class Value::Iterator {
 
   Value operator*() const { return whole_->at(position_); }
   Iterator& operator++() {
-    ++position_;
+    heed_stop_at(position_++);
     return *this;
   }
   bool operator==(const Iterator&) const = default;

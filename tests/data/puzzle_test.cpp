@@ -184,7 +184,21 @@ TEST(PuzzleFile, AWholeNumberMayEndInPointZero) {
 }
 
 TEST(PuzzleFile, AWrongRowOfASpreadsheetCountsItsEmptyCells) {
-  EXPECT_THAT(read_all(times(9, "5,,3,,,,,,7,\n")), ElementsAre(HasSubstr("10 cells instead of 9")));
+  EXPECT_THAT(read_all(times(9, "5,,3,,,,,,,7\n")), ElementsAre(HasSubstr("10 cells instead of 9")));
+}
+
+TEST(PuzzleFile, EachRowMayEndInItsDelimiter) {
+  for (const char* cell : {"$e,", "$z,", "$e;"})
+    EXPECT_THAT(read_all(laid_out(times(9, times(9, cell) + "\n"), kB)), ElementsAre(kB)) << cell;
+  const std::string plain = "5,,3,,,,,7,\n";
+  const std::string closed = "5,,3,,,,,,7,\n";
+  EXPECT_THAT(read_all(times(8, plain) + closed), ElementsAre(HasSubstr("10 cells instead of 9")));
+  EXPECT_THAT(read_all(times(8, closed) + plain), ElementsAre(HasSubstr("8 cells instead of 9")));
+}
+
+TEST(PuzzleFile, ASkippedRowOfDashesIsNamed) {
+  EXPECT_THAT(read_all(times(4, "1.3......\n") + "---------\n" + times(4, "1.3......\n")),
+              ElementsAre(HasSubstr("8 rows instead of 9; a line of dashes is skipped")));
 }
 
 TEST(PuzzleFile, TextWithoutPuzzlesIsAnError) {

@@ -86,6 +86,55 @@ TEST(Table, AmountsInOneCurrencyAreNumbers) {
   EXPECT_EQ(table("a,b\n$1,$\n€2,$$\n"), R"([{"a": "$1", "b": "$"}, {"a": "€2", "b": "$$"}])");
 }
 
+TEST(Table, AmountsAsAccountantsWriteThem) {
+  EXPECT_EQ(table("a,b,c\n(5),$-,\"₹1,23,456.00\"\n7, $ (2.50) ,($1)y\n"),
+            R"x([{"a": -5, "b": 0, "c": "₹1,23,456.00"}, {"a": 7, "b": -2.5, "c": "($1)y"}])x");
+  EXPECT_EQ(table("a;b\n₹1,23,456.00;-   €\n(₹2);3 €\n"), R"([{"a": 123456, "b": 0}, {"a": -2, "b": 3}])");
+  EXPECT_EQ(table("a,b\n(1),-\n(2),3\n"), R"x([{"a": "(1)", "b": "-"}, {"a": "(2)", "b": "3"}])x");
+}
+
+TEST(Table, BoolsSharesAndFloats) {
+  EXPECT_EQ(table("a,b,c\nTRUE,50%,1.1102230246251565e-16\nfalse,-12.5 %,1e+20\n,0,\n"),
+            R"([{"a": true, "b": 0.5, "c": 0.00000000000000011102230246251565}, )"
+            R"({"a": false, "b": -0.125, "c": 100000000000000000000}, {"a": none, "b": 0, "c": none}])");
+  EXPECT_EQ(table("a,b,c\nTRUE,50%,1E5\nmaybe,25,2\n"),
+            R"([{"a": "TRUE", "b": "50%", "c": "1E5"}, {"a": "maybe", "b": "25", "c": "2"}])");
+}
+
+TEST(Table, AnotherColumnNeverOverrulesTheDecimalMark) {
+  EXPECT_THAT(table("after,cost\n\"1,2\",\"$1,200\"\n"), HasSubstr(R"("cost": 1200)"));
+  EXPECT_THAT(table("a;b\n0.5;1.250 €\n"), HasSubstr(R"("b": 1250)"));
+  for (const char* text : {"a,b\n\"1,2\",\"1,200\"\n", "a,b\n\"1,2\",1.200\n", "a;b\n1.2;1.200\n",
+                           "a,b\n0.5,1.200 €\n", "a;b\nx;$1.200\n"}) {
+    EXPECT_THAT(table(text), HasSubstr("could mean")) << text;
+  }
+}
+
+TEST(Table, TheExtensionAndTheHeaderGiveTheDelimiter) {
+  EXPECT_EQ(table("id,note\n1,\"two\nlines\"\n2,5\n"),
+            R"([{"id": 1, "note": "two\nlines"}, {"id": 2, "note": "5"}])");
+  EXPECT_EQ(table("a,\"b \"\"x\"\";c\"\nx,y;z\n"), R"([{"a": "x", "b \"x\";c": "y;z"}])");
+  EXPECT_EQ(table("a,b\nx,p;q;r\ny,s;t;u\n"), R"([{"a": "x", "b": "p;q;r"}, {"a": "y", "b": "s;t;u"}])");
+  EXPECT_EQ(loaded("t.tsv", "name\nLee, Jo\nDoe, Al\n"), R"([{"name": "Lee, Jo"}, {"name": "Doe, Al"}])");
+  EXPECT_EQ(table("Stock\na;b\nx;1\n"), R"([{"a": "x", "b": 1}])");
+  EXPECT_THAT(table("a,b;c\nx,y;z\n"), HasSubstr("could be divided by ';' or by ','"));
+  for (const char* text : {"skills\na;b\nc;d\n", "name\nLee, Jo\nDoe, Al\n", "after\n1;2\n3;4\n"})
+    EXPECT_THAT(table(text), HasSubstr("could be a title")) << text;
+}
+
+TEST(Table, ATotalIsFoundWhereverItStands) {
+  for (const char* rows :
+       {"x,1\ny,2\nSubtotal,3\nz,4\nTotal,7\n", "x,1\ny,2\nFruit Total,3\nz,4\n", "Total,7\nx,3\ny,4\n",
+        "x,1\ny,2\nSub-total:,2\nz,4\n", "x,1\ny,2\nTotal fruit,3\nz,4\n", "x,1\ny,2\nSum,3\nVAT,1\n"}) {
+    EXPECT_THAT(table(std::string("a,b\n") + rows), HasSubstr("is the total")) << rows;
+  }
+  EXPECT_THAT(table("film,year\nHeat,1995\nTotal Recall,1990\nUp,2009\n"), HasSubstr(R"("year": 1990)"));
+}
+
+TEST(Table, AWorkbookIsCalledOne) {
+  EXPECT_THAT(loaded("t.xlsx", std::string_view("PK\3\4\0\0", 6)), HasSubstr("is a workbook"));
+}
+
 TEST(Table, AStrayWordIsTraced) {
   const Value rows = parse_table("part,cost\n\"two\nlines\",1\nbolt,n/a\n", "t.csv");
   const Place* cause = rows.at(0).find(Value::string("Cost"))->stray_cause();
@@ -115,13 +164,15 @@ TEST(Json, NumbersAreExactAndKeysKeepTheirOrder) {
   EXPECT_EQ(
       json(R"({"z": [0.1, 1e2, -3, 9007199254740993], "a": {"t": true, "n": null, "s": "\u00e9"}, "e": {}})"),
       R"({"z": [0.1, 100, -3, 9007199254740993], "a": {"t": true, "n": none, "s": "é"}, "e": {}})");
+  EXPECT_EQ(json("[18446744073709551615, -9223372036854775808, 1.25e-20]"),
+            "[18446744073709551615, -9223372036854775808, 0.0000000000000000000125]");
   EXPECT_EQ(json(R"([{"a": 1}, {"a": 2}, {"b": 3}])"), R"([{"a": 1}, {"a": 2}, {"b": 3}])");
 }
 
 TEST(Json, ErrorsNameThePlace) {
   EXPECT_THAT(json("{\"a\": 1,\n \"b\": [1, 2,]}"),
               AllOf(HasSubstr("t.json:2:13"), HasSubstr("not valid JSON")));
-  EXPECT_THAT(json("[\n18446744073709551615]"), AllOf(HasSubstr("t.json:2:"), HasSubstr("64 bits")));
+  EXPECT_THAT(json("[\n1e-999999]"), AllOf(HasSubstr("t.json:2:"), HasSubstr("too many digits")));
   EXPECT_THAT(json("[1e999]"), HasSubstr("t.json:1:"));
   EXPECT_THAT(json(R"({"a": 1, "a": 2})"), HasSubstr("twice"));
   EXPECT_THAT(json(std::string(100'000, '[')), HasSubstr("nested too deeply"));

@@ -1,7 +1,10 @@
 // What the cases cannot say: the Model's origins, stopping, the look of an error, and generated source.
 #include <gtest/gtest.h>
 
+#include "lang/data/data.hpp"
 #include "lang/limits.hpp"
+#include "lang/value/exact.hpp"
+#include "lang/value/nesting.hpp"
 #include "tests/lang/answers.hpp"
 
 namespace btlang::testing {
@@ -98,6 +101,32 @@ TEST(FrontDoor, AStoppedBuildNamesTheSlowLine) {
   } catch (const BuildStopped& stopped) {
     EXPECT_EQ(stopped.place.line, 2);
   }
+}
+
+// The interpreter looks at the flag between its steps, so these are the steps that can be long.
+TEST(FrontDoor, LongWorkOnValuesHeedsAStop) {
+  const Value list = Value::list(items_of(Value::positions(1000)));
+  const Value twin = Value::list(items_of(list));
+  const Value big = exact::power(Value::integer(3), 1000);
+  const std::vector<std::function<void()>> works{
+      [&] { items_of(list); },
+      [&] { std::ignore = list == twin; },
+      [&] { std::ignore = list.hash(); },
+      [&] { std::ignore = list.position_of(big); },
+      [&] { to_literal(list); },
+      [&] { exact::product(big, big); },
+      [&] { parse_json("[" + repeated("1,", 1000) + "1]", "t.json"); },
+      [&] { parse_table("a,b\n" + repeated("1,2\n", 1000), "t.csv"); },
+  };
+  StopFlag stop;
+  stop.raise();
+  for (const auto& work : works) {
+    EXPECT_NO_THROW(work());
+    const StopScope scope(&stop);
+    EXPECT_THROW(work(), Stopped);
+  }
+  // The stop comes before the parser reaches the mistake.
+  EXPECT_THROW(Spec({"spec.bt", "let a = 1\nlet b = ("}, {.stop = &stop}), BuildStopped);
 }
 
 TEST(FrontDoor, DeepNestingIsAnError) {

@@ -67,6 +67,11 @@ Claim compared(std::size_t which, const Formula<Compared>& left, const Formula<C
       left, right);
 }
 
+Number power_of(Number base, Int exponent) {
+  if (exponent <= 1) return exponent == 0 ? Number(1) : base;
+  return power_of(base * base, exponent / 2) * power_of(base, exponent % 2);
+}
+
 bool is_among(const Numbers& values, Number value) { return std::ranges::count(values, value) > 0; }
 
 }  // namespace
@@ -158,12 +163,14 @@ Quantity RandomExpressions::arithmetic(int depth) {
       });
     case 5:
       return make("({} ** {})", [](Number x, Number y) {
-        return y < kZero || !y.is_integer() ? Maybe() : x.power(y.numerator());
+        return y < kZero || !y.is_integer() ? Maybe() : power_of(x, y.numerator());
       });
     case 6: return unary("(-{} / 1.5)", [](Number x) { return x * Number::fraction(-2, 3); });
     case 7: return unary("abs({})", [](Number x) { return std::max(x, -x); });
     case 8: return unary("ceil({})", [](Number x) { return Number(x.ceil()); });
-    case 9: return unary("({} ** 2 % -3)", [](Number x) { return floor_remainder(x * x, Number(-3)); });
+    case 9:
+      return unary("({} ** 2 % -3)",
+                   [](Number x) { return (x * x) + (Number(3) * Number((x * x / Number(-3)).floor())); });
     default:
       return unary("half({})",
                    [](Number x) { return (x / Number(2)).is_integer() ? x / Number(2) : Maybe(); });

@@ -1,10 +1,11 @@
-// The library functions that are written in C++: those that .bt cannot say, or would make slow.
+// How the interpreter calls a function that is written in C++. lang/builtins has the functions.
 #pragma once
 
 #include <array>
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "lang/value/value.hpp"
 
@@ -60,10 +61,6 @@ struct Builtin {
   }
 };
 
-std::span<const Builtin> number_builtins();
-std::span<const Builtin> collection_builtins();
-std::span<const Builtin> text_builtins();
-std::span<const Builtin> grid_builtins();
-std::span<const Builtin> global_builtins();
+using BuiltinGroups = std::vector<std::span<const Builtin>>;
 
 }  // namespace btlang

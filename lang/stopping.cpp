@@ -1,0 +1,7 @@
+#include "lang/stopping.hpp"
+
+namespace btlang {
+
+void heed_stop() { throw_if_raised(StopScope::current()); }
+
+}  // namespace btlang
