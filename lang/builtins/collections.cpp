@@ -9,6 +9,7 @@
 #include "lang/eval/interpreter.hpp"
 #include "lang/limits.hpp"
 #include "lang/value/distinct_values.hpp"
+#include "lang/value/long_text.hpp"
 #include "lang/value/nesting.hpp"
 
 namespace btlang {
@@ -119,10 +120,12 @@ Value windows(const Arguments& arguments) {
   const std::size_t size = need_collection(arguments[0]).size();
   const std::size_t width = need_count(arguments[1], "the size of a window");
   if (width == 0) throw Error("the size of a window must be 1 or more");
-  if (width > size) return Value::list({});
-  check_item_count(Wide{size - width + 1} * width);
-  return tabulate(arguments, size - width + 1, [width, all = arguments[0]](std::size_t start) {
-    return tuple_of(width, [&](std::size_t at) { return all.at(start + at); });
+  const bool cyclic = arguments.size() == 3 && need_bool(arguments[2], "`cyclic`");
+  const std::size_t count = cyclic ? size : size + 1 - std::min(width, size + 1);
+  check_item_count(Wide{count} * width);
+  return tabulate(arguments, count, [width, size, all = arguments[0]](std::size_t start) {
+    return tuple_of(
+        width, [&](std::size_t at) { return all.at(start + at < size ? start + at : (start + at) % size); });
   });
 }
 
@@ -188,7 +191,7 @@ Value index(const Arguments& arguments) {
     arguments.algebra.data().check_among(wanted, collection.values());
     if (position) check_match_is_meant(collection.at(*position));
   } else if (const std::size_t byte =
-                 collection.as_string().find(need_string(wanted, "what is looked for in a string"));
+                 find_in_long(collection.as_string(), need_string(wanted, "what is looked for in a string"));
              byte != std::string_view::npos) {
     position = character_count(collection.as_string().substr(0, byte));
   }
@@ -211,7 +214,7 @@ constexpr auto kBuiltins = std::to_array<Builtin>({
     {"range", {"start", "end?", "step?"}, range},
     {"reversed", {"xs"}, reversed},
     {"pairs", {"xs"}, [](const Arguments& in) { return combinations_of(in, 2); }},
-    {"windows", {"xs", "k"}, windows},
+    {"windows", {"xs", "k", "cyclic?"}, windows},
     {"combinations",
      {"xs", "k"},
      [](const Arguments& in) { return combinations_of(in, need_count(in[1], "the size of a combination")); }},
@@ -222,6 +225,7 @@ constexpr auto kBuiltins = std::to_array<Builtin>({
     {"_singles", {"xs"}, [](const Arguments& in) { return need_flat(in[0]).values(); }},
     {"_constant", {"x", "role"}, [](const Arguments& in) { return need_constant(in[0], in[1].as_string()); }},
     {"_is_constant", {"x"}, [](const Arguments& in) { return Value::boolean(in[0].is_constant()); }},
+    {"_is_collection", {"x"}, [](const Arguments& in) { return Value::boolean(in[0].is_collection()); }},
     {"_is_list", {"x"}, [](const Arguments& in) { return Value::boolean(in[0].is(Kind::List)); }},
     {"_is_text", {"x"}, [](const Arguments& in) { return Value::boolean(in[0].is(Kind::String)); }},
 });

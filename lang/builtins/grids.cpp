@@ -74,10 +74,7 @@ Value neighbors(const Arguments& arguments) {
   const Value& grid = arguments[0];
   const std::size_t row = position_in(grid, need_constant(arguments[1], "a row"));
   const std::size_t column = position_in(grid.at(row), need_constant(arguments[2], "a column"));
-  Traits traits;
-  const bool diagonal =
-      arguments.size() == 4 &&
-      arguments.algebra.condition(need_constant(arguments[3], "`diagonal`"), traits) == Terms::kTrue;
+  const bool diagonal = arguments.size() == 4 && need_bool(arguments[3], "`diagonal`");
   const Value rows = grid.keys();
   const Value columns = grid.at(row).keys();
   std::vector<Value> found;

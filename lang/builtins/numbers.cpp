@@ -143,6 +143,13 @@ Value hypotenuse(const Arguments& arguments) {
   return root_of(exact::sum(squared(0), squared(1)), arguments, 2);
 }
 
+Value common_denominator_of(const Arguments& arguments) {
+  Int common = 1;
+  for (const Value number : arguments[0])
+    common = common_denominator(common, number.as_number().denominator());
+  return Value::integer(common);
+}
+
 // In rising order for numbers.
 Value domain(const Arguments& arguments) {
   if (arguments[0].is_collection()) throw_wrong_kind("a single value", arguments[0]);
@@ -182,6 +189,7 @@ constexpr auto kBuiltins = std::to_array<Builtin>({
     {"prod", {"xs"}, product},
     {"sqrt", {"x", "decimals?"}, square_root},
     {"hypot", {"dx", "dy", "decimals?"}, hypotenuse},
+    {"_common_denominator", {"numbers"}, common_denominator_of},
     {"domain", {"x"}, domain},
 });
 

@@ -127,6 +127,11 @@ Int need_end(const Value& value, std::string_view role) {
       role);
 }
 
+bool need_bool(const Value& value, std::string_view role) {
+  if (!need_constant(value, role).is(Kind::Bool)) throw_not_a_condition(value);
+  return value.as_bool();
+}
+
 std::string_view need_string(const Value& value, std::string_view role) {
   if (need_constant(value, role).is(Kind::String)) return value.as_string();
   throw Error(fmt::format("{} must be a string, but this is {}", role, describe(value)),

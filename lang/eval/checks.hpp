@@ -49,6 +49,7 @@ const Value& need_constant(const Value& value, std::string_view role, std::strin
 Int need_end(const Value& value, std::string_view role);
 const Value& need_number(const Value& value, std::string_view role);
 Int need_integer(const Value& value, std::string_view role);
+bool need_bool(const Value& value, std::string_view role);
 std::string_view need_string(const Value& value, std::string_view role);
 // A list, a map or a string.
 const Value& need_collection(const Value& value);

@@ -16,7 +16,8 @@ constexpr std::string_view kDefStart = "\ndef ";
 
 constexpr auto kAtomicDefs =
     std::to_array<std::string_view>({"allequal", "bin_packing", "cardinality", "count_distinct", "increasing",
-                                     "no_overlap_2d", "precede", "runs"});
+                                     "no_overlap", "no_overlap_2d", "precede", "regular", "reservoir",
+                                     "route_clock", "route_length", "route_load", "runs", "vehicles_used"});
 
 Callable function_of(const Builtin& builtin) {
   Callable function{.name = std::string(builtin.name), .builtin = &builtin, .in_library = true};

@@ -29,7 +29,7 @@ Algebra::Algebra(Terms& terms, Alphabets& alphabets, LoadedData& data, ForeignSt
       on_foreign_string_(std::move(on_foreign_string)) {}
 
 void Algebra::require(Term condition, Traits& traits) {
-  if (condition == Terms::kTrue) return;
+  if (condition == Terms::kTrue || condition == traits.defined) return;
   traits.defined = traits.defined == Terms::kTrue ? condition : builder_.both(traits.defined, condition);
 }
 

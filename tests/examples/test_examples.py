@@ -22,6 +22,7 @@ EXPECTED = {
     "bmo": r"^288\n$",
     "cryptarithm": r"^9567 \+ 1085 = 10652\n",
     "delivery": r"^depot( > \w+){11} > depot\nobjective = 82 ",
+    "flexible_job_shop": r"^(\w+ +[a-z.]{13}\n){4}objective = 13 ",
     "job_shop": r"^(\w+ +[a-z.]{20}\n){4}objective = 20 ",
     "knapsack": r"9.4 kg\nobjective = 465 ",
     "menu": r"^(\w{3}  .* \d\.\d\d\n){7}objective = 22.85 ",
@@ -29,6 +30,8 @@ EXPECTED = {
     "queens": r"^((\. )*Q( \.)*\n){8}$",
     "roster": r"^day .* 28\n(\w+( +[ELN.]){28}\n){10}objective = 6 ",
     "sudoku": r"^5 6 4 \| 1 3 9 \| 2 8 7\n",
+    "time_windows": r"^(van \d, +\d+ crates: .*\n){3}objective = 66.3 ",
+    "timetable": r"^(\d\w Mon .*\n( \d( +[a-z-]+){5}\n){4}){3}objective = 0 ",
 }
 
 BLOCK = re.compile(r"^```(\w+) ?(\S*)\n(.*?)^```$", re.M | re.S)
