@@ -52,7 +52,7 @@ class Hasher {
     for (Term term; term.id < terms.size(); ++term.id) {
       const Op op = terms.op(term);
       add_all(op, terms.operands(term), terms.numbers(term));
-      if (op != Op::Lookup && op != Op::Table && op != Op::Regular) continue;
+      if (!has_table(op)) continue;
       const ConstantTable& table = terms.table(terms.numbers(term));
       if (tables.insert(&table).second) add_all(table.values(), table.bytes());
     }

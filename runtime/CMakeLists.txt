@@ -6,6 +6,12 @@ add_library(btlang_model STATIC ${model_sources})
 # At -O2, GCC does not vectorise the scan of a large table.
 set_source_files_properties(model/constant_table.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
+# A build with tests asserts the invariants of terms, presolve and compiling, none of which is in an inner loop.
+if(BUILD_TESTING)
+  set_source_files_properties(model/terms.cpp presolve/presolve.cpp compile/problem_builder.cpp
+                              PROPERTIES COMPILE_OPTIONS -UNDEBUG)
+endif()
+
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM runtime_sources ${model_sources})
 add_library(btlang_runtime STATIC ${runtime_sources})

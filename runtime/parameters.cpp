@@ -17,10 +17,40 @@ struct Row {
 
 constexpr double kHuge = 1e12;
 
-std::vector<Row> rewrite_rows() { return {}; }
+std::vector<Row> rewrite_rows() {
+  return {{"presolve", &Parameters::presolve},
+          {"not-equal-cliques", &Parameters::not_equal_cliques},
+          {"permutation-sums", &Parameters::permutation_sums},
+          {"implied-gaps", &Parameters::implied_gaps},
+          {"load-totals", &Parameters::load_totals},
+          {"opposite-orders", &Parameters::opposite_orders},
+          {"tied-values", &Parameters::tied_values},
+          {"time-order", &Parameters::time_order}};
+}
+
+std::vector<Row> compiling_rows() {
+  return {{"values-when-compared", &Parameters::values_when_compared, 2, 1e6},
+          {"values-when-differing", &Parameters::values_when_differing, 2, 1e6},
+          {"values-when-distinct", &Parameters::values_when_distinct, 2, 1e6},
+          {"values-when-key", &Parameters::values_when_key, 2, 1e6},
+          {"value-atoms-in-all", &Parameters::value_atoms_in_all, 2, 1e8},
+          {"values-per-comparison", &Parameters::values_per_comparison, 2, 1e6},
+          {"values-in-clauses", &Parameters::values_in_clauses, 2, 1e6},
+          {"values-in-map", &Parameters::values_in_map, 2, 1e6},
+          {"values-in-function-table", &Parameters::values_in_function_table, 2, 1e6},
+          {"items-in-pairs", &Parameters::items_in_pairs, 2, 1e6},
+          {"holes-in-sum", &Parameters::holes_in_sum, 2, 1e6},
+          {"rows-tabulated", &Parameters::rows_tabulated, 2, 1e6},
+          {"steps-tabulated-in-all", &Parameters::steps_tabulated_in_all, 0, 1e9},
+          {"spare-rows-in-all", &Parameters::spare_rows_in_all, 0, 1e9},
+          {"cells-in-clauses", &Parameters::cells_in_clauses, 0, 1e9},
+          {"ordered-pairs", &Parameters::ordered_pairs, 0, 1e9},
+          {"tasks-in-edge-finding", &Parameters::tasks_in_edge_finding, 0, 1e9}};
+}
 
 std::vector<Row> all_rows() {
   std::vector<Row> rows = rewrite_rows();
+  std::ranges::copy(compiling_rows(), std::back_inserter(rows));
   rows.insert(rows.end(), {{"eager", &Parameters::eager},
                            {"always-trail", &Parameters::always_trail},
                            {"restart-unit", &Parameters::restart_unit, 1, 1e6},

@@ -21,7 +21,45 @@ struct Parameters {
   std::vector<std::string> only;  // If there are any here, no others run.
   std::vector<std::string> without;
 
-  // Rewrites.
+  // Rewrites. The file that does each one describes it.
+  bool presolve = true;  // All those of presolve/.
+  bool not_equal_cliques = true;
+  bool permutation_sums = true;
+  bool implied_gaps = true;  // These are part of compile/, as they work on literals.
+  bool load_totals = true;
+  bool opposite_orders = true;
+  bool tied_values = true;
+  bool time_order = true;
+
+  // Compiling: the sizes at which one encoding gives way to another.
+  // Widths of domains that get a literal for each value, by how the variable is used.
+  std::uint64_t values_when_compared = 64;
+  std::uint64_t values_when_differing = 256;
+  std::uint64_t values_when_distinct = 4096;
+  std::uint64_t values_when_key = 1U << 16U;
+  std::uint64_t value_atoms_in_all = 1U << 23U;
+  // A wider one gets them once it meets a constant for every this many values.
+  std::uint64_t values_per_comparison = 8;
+  // Two variables with no more are compared value by value.
+  std::uint64_t values_in_clauses = 40;
+  // A function of one variable with no more becomes a lookup.
+  std::uint64_t values_in_map = 256;
+  // Of each of two operands, for a table of results.
+  std::uint64_t values_in_function_table = 16;
+  // No more wide items differ with exceptions pair by pair.
+  std::uint64_t items_in_pairs = 3;
+  // A sum avoids this many values without a variable of its own.
+  std::uint64_t holes_in_sum = 4;
+  // The limits on turning small constraints into tables.
+  std::uint64_t rows_tabulated = 4096;
+  std::uint64_t steps_tabulated_in_all = 3'000'000;
+  // Of the tables that only strengthen an encoding.
+  std::uint64_t spare_rows_in_all = 100'000;
+  // A larger table keeps its propagator when learning.
+  std::uint64_t cells_in_clauses = 400'000;
+  // Pairs of tasks that get a literal for their order.
+  std::uint64_t ordered_pairs = 300'000;
+  std::uint64_t tasks_in_edge_finding = 128;
 
   // The scheduler.
   bool eager = false;  // Starts every subsolver and thread at once, and takes very short turns.

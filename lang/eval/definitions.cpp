@@ -38,28 +38,27 @@ Value transitions(const ConstantTable& rows) {
   return Value::map(Value::list(std::move(keys)), Value::list(std::move(states)));
 }
 
-// The def that defines a global constraint, and its arguments.
-std::pair<std::string_view, std::vector<Value>> defining_call(const Terms& terms, Term global) {
+// The arguments of the def that defines a global constraint.
+std::vector<Value> defining_arguments(const Terms& terms, Term global) {
+  const Operation& layout = operation(terms.op(global));
   const auto operands = terms.operands(global);
   const auto numbers = terms.numbers(global);
-  const auto part = [&](std::size_t index, std::size_t parts) {
-    return symbols(operands.subspan(index * (operands.size() / parts), operands.size() / parts));
-  };
-  switch (terms.op(global)) {
-    case Op::AllDifferent: return {"_alldifferent", {symbols(operands), integers(numbers)}};
-    case Op::Inverse: return {"_inverse", {part(0, 2), part(1, 2)}};
-    case Op::Circuit: return {"_circuit", {symbols(operands)}};
-    case Op::Subcircuit: return {"_subcircuit", {symbols(operands)}};
-    case Op::Regular:
-      return {"_regular",
-              {symbols(operands), transitions(terms.table(numbers)), Value::integer(numbers[1]),
-               integers(numbers.subspan(2))}};
-    case Op::NoOverlap: return {"_no_overlap", {part(0, 2), part(1, 2)}};
-    case Op::Cumulative:
-      return {"_cumulative", {part(0, 3), part(1, 3), part(2, 3), symbols(operands.last(1)).at(0)}};
-    case Op::Connected: return {"_connected", {symbols(operands, Coding::Type::Bool), edges(numbers)}};
-    default: return {"_single_loop", {symbols(operands, Coding::Type::Bool), edges(numbers)}};
+  const auto type = layout.reads_conditions ? Coding::Type::Bool : Coding::Type::Number;
+  std::vector<Value> arguments;
+  for (std::size_t list = 0; list < layout.lists; ++list)
+    arguments.push_back(symbols(layout.list(operands, list), type));
+  for (const Term& single : operands.last(layout.singles)) arguments.push_back(symbols({&single, 1}).at(0));
+  switch (layout.numbers) {
+    case Operation::Numbers::None: break;
+    case Operation::Numbers::Values:
+    case Operation::Numbers::Weights: arguments.push_back(integers(numbers)); break;
+    case Operation::Numbers::Edges: arguments.push_back(edges(numbers)); break;
+    case Operation::Numbers::Table: arguments.push_back(integers(terms.table(numbers).values())); break;
+    case Operation::Numbers::Automaton:
+      arguments.insert(arguments.end(), {transitions(terms.table(numbers)), Value::integer(numbers[1]),
+                                         integers(numbers.subspan(2))});
   }
+  return arguments;
 }
 
 }  // namespace
@@ -119,7 +118,8 @@ Term Definitions::with_expanded_operands(Term term) {
 
 Term Definitions::definition_of(Term global) {
   Algebra& algebra = interpreter_->algebra();
-  const auto [name, arguments] = defining_call(algebra.terms(), global);
+  const std::string name = std::string("_").append(operation(algebra.terms().op(global)).name);
+  const std::vector<Value> arguments = defining_arguments(algebra.terms(), global);
   Traits traits;
   return algebra.condition(interpreter_->call_library(name, arguments), traits);
 }

@@ -3,25 +3,32 @@
 #include <utility>
 
 #include "runtime/compile/preimage.hpp"
-#include "runtime/compile/thresholds.hpp"
 #include "runtime/compile/translator.hpp"
 
 namespace btlang {
 
 using Relation = Linear::Relation;
 
-Translator::Translator(ProblemBuilder& builder, const TermUsage& usage)
+Translator::Translator(ProblemBuilder& builder)
     : builder_(&builder),
-      usage_(&usage),
+      structure_(builder.problem().structure.get()),
       terms_(&builder.problem().model->terms),
-      schedules_(builder),
-      memos_(terms_->size()) {}
+      schedules_(builder) {
+  grow_polling(memos_, terms_->size());
+}
 
 // Whether it is translated to a literal first, and only by way of that to a view.
 bool Translator::is_logical(Term term) const {
-  const Op op = terms_->op(term);
-  return (op >= Op::AtMost && op <= Op::Xor) || op >= Op::Table ||
-         ((op == Op::Choice || op == Op::Lookup) && terms_->is_condition(term));
+  switch (terms_->op(term)) {
+    case BTLANG_CONDITION_OPS: return true;
+    case Op::Choice:
+    case Op::Lookup: return terms_->is_condition(term);
+    case Op::Constant:
+    case Op::Variable:
+    case Op::Element:
+    case BTLANG_ARITHMETIC_OPS: break;
+  }
+  return false;
 }
 
 void Translator::translate_fully(Term term) {
@@ -55,7 +62,7 @@ std::optional<Lit> Translator::existing_lit(Term term) {
 Lit Translator::lit_of(Term term, Need need) {
   if (!is_logical(term)) return builder_->at_least(view_of(term), 1);
   Memo& memo = memos_[term.id];
-  if (!builder_->learning() || usage_->is_logic(term)) need = kBothWays;
+  if (!builder_->learning() || structure_->is_logic(term)) need = kBothWays;
   if (memo.known && (need & ~memo.stated) == 0) return {memo.lit_or_view};
   if (terms_->op(term) == Op::Not) {
     memo = {(~lit_of(terms_->operands(term)[0], flipped(need))).code,
@@ -127,7 +134,11 @@ void Translator::state(Term term, bool truth, Lit condition) {
     case Op::IsZero:
     case Op::Member: return state_comparison(term, truth, condition);
     case Op::Table: return state_table(term, truth, condition);
-    default: return state_global(term, truth, condition);
+    case BTLANG_GLOBAL_OPS: return state_global(term, truth, condition);
+    case Op::Constant:
+    case Op::Variable:
+    case Op::Element:
+    case BTLANG_ARITHMETIC_OPS: throw std::logic_error("a number is stated as a condition");
   }
 }
 
@@ -135,7 +146,7 @@ void Translator::state(Term term, bool truth, Lit condition) {
 void Translator::state_disjunction(Term term, bool truth, Lit condition) {
   const auto operands = terms_->operands(term);
   const auto is_inlined = [&](Term operand) {
-    return is_private(operand) && is_logical(operand) && !usage_->is_logic(operand);
+    return is_private(operand) && is_logical(operand) && !structure_->is_logic(operand);
   };
   if (condition == kTrueLit && operands.size() == 2 && std::ranges::any_of(operands, is_inlined)) {
     const std::size_t last = is_inlined(operands[1]) ? 1 : 0;
@@ -160,7 +171,7 @@ void Translator::state_parity(Term term, bool truth, Lit condition) {
     }
   }
   const Lit wanted = truth ? ~odd : odd;
-  if (condition == kTrueLit && is_logical(last) && !memos_[last.id].known && !usage_->is_logic(last)) {
+  if (condition == kTrueLit && is_logical(last) && !memos_[last.id].known && !structure_->is_logic(last)) {
     // "b <=> comparison" needs no second literal.
     memos_[last.id] = {wanted.code, kBothWays, true};
     state(last, true, wanted);
@@ -223,8 +234,8 @@ bool Translator::try_definition(Term equation) {
   const auto numbers = terms_->numbers(equation);
   if (operands.size() != 2 || numbers[0] != 1 || numbers[1] != -1) return false;
   const Term function = operands[1];
-  const Op op = terms_->op(function);
-  if (op <= Op::Sum || is_logical(function)) return false;
+  if (terms_->operands(function).empty() || terms_->op(function) == Op::Sum || is_logical(function))
+    return false;
   const View other = view_of(operands[0]);
   if (memos_[function.id].known) return false;
   const Interval bounds = terms_->bounds(function);
@@ -238,7 +249,8 @@ void Translator::state_member(Term term, Domain allowed, Lit condition) {
   Membership membership{term, std::move(allowed)};
   while (!memos_[membership.term.id].known && !is_logical(membership.term)) {
     // A term that others need as well shares its variable, unless it is a mere function of one.
-    if (usage_->uses(membership.term) > 2 && usage_->few_variables(membership.term).size() != 1) break;
+    if (structure_->uses(membership.term) > 2 && structure_->few_variables(membership.term).size() != 1)
+      break;
     std::optional<Membership> inner = about_operand(*terms_, membership);
     if (!inner) break;
     const bool through_lookup = terms_->op(membership.term) == Op::Lookup;
@@ -247,7 +259,7 @@ void Translator::state_member(Term term, Domain allowed, Lit condition) {
   }
   term = membership.term;
   if (terms_->op(term) == Op::Sum && !memos_[term.id].known &&
-      (usage_->uses(term) <= 2 || terms_->operands(term).size() <= 2)) {
+      (structure_->uses(term) <= 2 || terms_->operands(term).size() <= 2)) {
     return state_sum_member(term, membership.allowed, condition);
   }
   // With its result known, "x[y[i]] == i" is a clause for each key.
@@ -268,7 +280,8 @@ void Translator::state_sum_member(Term sum, const Domain& allowed, Lit condition
   };
   if (inside.fixed()) return compare(1, inside.min(), Relation::Equal);
   const Domain holes = inside.complement().intersection({inside.min(), inside.max()});
-  if (holes.size() > threshold::kHolesInSum) return builder_->add_member(view_of(sum), inside, condition);
+  if (holes.size() > builder_->parameters().holes_in_sum)
+    return builder_->add_member(view_of(sum), inside, condition);
   if (inside.max() < bounds.max) compare(1, inside.max(), Relation::AtMost);
   if (inside.min() > bounds.min) compare(-1, inside.min(), Relation::AtMost);
   for (const Int hole : holes.values()) compare(1, hole, Relation::NotEqual);

@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "runtime/compile/cliques.hpp"
 #include "runtime/compile/function_encoding.hpp"
 #include "runtime/compile/linear_encoding.hpp"
-#include "runtime/compile/thresholds.hpp"
 
 namespace btlang {
 namespace {
@@ -72,7 +70,7 @@ void add_all_different(ProblemBuilder& builder, std::span<const View> items) {
   bool all_keep_values = true;
   for (View& item : open) {
     item = by_value(builder, item);
-    all_keep_values = builder.keep_values(item, threshold::kValuesWhenDistinct) && all_keep_values;
+    all_keep_values = builder.keep_values(item, builder.parameters().values_when_distinct) && all_keep_values;
   }
   if (all_keep_values && values.size() == open.size()) different.needed_values = values.values();
   builder.add(std::move(different));
@@ -82,8 +80,9 @@ void add_all_different(ProblemBuilder& builder, std::span<const View> items, std
                        Lit condition) {
   const Domain values = union_of_domains(builder, items);
   const Domain scarce = values.intersection(Domain::of_values(exceptions).complement());
-  if (std::ranges::all_of(
-          items, [&](View item) { return builder.keep_values(item, threshold::kValuesWhenDiffering); })) {
+  if (std::ranges::all_of(items, [&](View item) {
+        return builder.keep_values(item, builder.parameters().values_when_differing);
+      })) {
     for (const Int value : scarce.values()) {
       LinearForm takers = LinearForm().add(Wide{-1});
       for (const View item : items) takers.add(1, builder.equals(item, value));
@@ -93,7 +92,8 @@ void add_all_different(ProblemBuilder& builder, std::span<const View> items, std
   }
   std::vector<Lit> counting;
   for (const View item : items) counting.push_back(counts_as_taken(builder, item, exceptions, condition));
-  if (items.size() > threshold::kItemsInPairs && values.max() < kMaxMagnitude - std::ssize(items)) {
+  if (items.size() > builder.parameters().items_in_pairs &&
+      values.max() < kMaxMagnitude - std::ssize(items)) {
     // An item that does not count stands in as a value that no other can take.
     std::vector<View> stand_ins;
     for (Int at = 0; at < std::ssize(items); ++at) {
@@ -114,7 +114,7 @@ bool try_add_inverse(ProblemBuilder& builder, std::span<const View> both) {
   const std::size_t size = both.size() / 2;
   Inverse inverse{as_keys(builder, both.first(size), size), as_keys(builder, both.last(size), size)};
   const auto keeps_values = [&](View item) {
-    return builder.keep_values(item, threshold::kValuesWhenDistinct);
+    return builder.keep_values(item, builder.parameters().values_when_distinct);
   };
   if (!std::ranges::all_of(inverse.forward, keeps_values) ||
       !std::ranges::all_of(inverse.backward, keeps_values))
@@ -128,33 +128,10 @@ void add_circuit(ProblemBuilder& builder, std::span<const View> next, bool may_s
   if (next.size() < 2) return;
   for (Int node = 0; node < std::ssize(next); ++node) {
     if (!may_skip) builder.narrow(circuit.next[node], Domain(node, node).complement());
-    builder.keep_values(circuit.next[node], threshold::kValuesWhenKey);
+    builder.keep_values(circuit.next[node], builder.parameters().values_when_key);
   }
   add_all_different(builder, circuit.next);
   builder.add(std::move(circuit));
-}
-
-void gather_cliques(ProblemBuilder& builder) {
-  constexpr std::size_t kSmallestLooseClique = 5;
-  std::vector<Differs> differs = std::exchange(builder.problem().differs, {});
-  const auto edge_of = [](const Differs& pair) { return Edge{pair.first.index(), pair.second.index()}; };
-  std::vector<Edge> edges;
-  for (const Differs& pair : differs) {
-    if (pair.gap == 0) edges.push_back(edge_of(pair));
-  }
-  CliqueCover cover(edges, builder.problem().variables.size());
-  std::vector<View> items;
-  cover.search([&](std::span<const std::uint32_t> clique) {
-    items.clear();
-    for (const std::uint32_t index : clique) items.push_back({Var::at(index)});
-    if (items.size() < kSmallestLooseClique && union_of_domains(builder, items).size() > items.size())
-      return false;
-    add_all_different(builder, items);
-    return true;
-  });
-  std::erase_if(differs, [&](const Differs& pair) { return pair.gap == 0 && cover.covers(edge_of(pair)); });
-  differs.insert(differs.end(), builder.problem().differs.begin(), builder.problem().differs.end());
-  builder.problem().differs = std::move(differs);
 }
 
 }  // namespace btlang

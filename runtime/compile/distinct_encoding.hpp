@@ -19,7 +19,4 @@ bool try_add_inverse(ProblemBuilder& builder, std::span<const View> both);
 
 void add_circuit(ProblemBuilder& builder, std::span<const View> next, bool may_skip);
 
-// Replaces cliques of Differs by AllDifferent, which knows when each value needs a place.
-void gather_cliques(ProblemBuilder& builder);
-
 }  // namespace btlang

@@ -5,7 +5,6 @@
 
 #include "runtime/compile/linear_encoding.hpp"
 #include "runtime/compile/table_encoding.hpp"
-#include "runtime/compile/thresholds.hpp"
 #include "runtime/model/meaning.hpp"
 #include "runtime/model/term_bounds.hpp"
 
@@ -38,7 +37,7 @@ Interval bounds_of_result(const ProblemBuilder& builder, Op op, std::span<const 
 template <class Item>
 View fit_index(ProblemBuilder& builder, View index, std::vector<Item>& items) {
   const Int last_key = std::ssize(items) - 1;
-  if (builder.width(index) > 4 * items.size() + threshold::kValuesInMap) {
+  if (builder.width(index) > 4 * items.size() + builder.parameters().values_in_map) {
     index = add_maximum(builder, {index, builder.constant(0)});
     index = -add_maximum(builder, {-index, builder.constant(-last_key)});
   }
@@ -52,7 +51,7 @@ View fit_index(ProblemBuilder& builder, View index, std::vector<Item>& items) {
     index = -index;
   }
   items = std::move(reached);
-  builder.keep_values(index, threshold::kValuesWhenKey);
+  builder.keep_values(index, builder.parameters().values_when_key);
   return {index.var, -builder.min(View{index.var})};
 }
 
@@ -61,7 +60,8 @@ Target try_as_lookup(ProblemBuilder& builder, Op op, const std::vector<View>& op
   const auto is_open = [&](View operand) { return !builder.fixed(operand); };
   const auto open = std::ranges::find_if(operands, is_open);
   const View argument = open == operands.end() ? operands[0] : *open;
-  if (std::ranges::count_if(operands, is_open) > 1 || builder.width(argument) > threshold::kValuesInMap)
+  if (std::ranges::count_if(operands, is_open) > 1 ||
+      builder.width(argument) > builder.parameters().values_in_map)
     return {};
   std::vector<Int> inputs;
   inputs.reserve(operands.size());
@@ -96,17 +96,35 @@ Target try_as_product(ProblemBuilder& builder, View left, View right, Target tar
 // A function of two operands with few values.
 Target try_as_table(ProblemBuilder& builder, Op op, const std::vector<View>& operands, Target target) {
   const auto has_few = [&](View operand) {
-    return builder.width(operand) <= threshold::kValuesInFunctionTable;
+    return builder.width(operand) <= builder.parameters().values_in_function_table;
   };
   if (operands.size() != 2 || !std::ranges::all_of(operands, has_few) ||
       !builder.afford_spare_rows(builder.size(operands[0]) * builder.size(operands[1])))
     return {};
-  return add_function_table(
-      builder, operands[0], operands[1],
-      [&](Int left, Int right) {
-        return meaning(builder.problem().model->terms, op, std::array{left, right}, {});
-      },
-      target);
+  const View left = operands[0];
+  const View right = operands[1];
+  std::vector<Int> rows;
+  std::vector<Int> results;
+  for (const Int first : builder.domain(left).values()) {
+    for (const Int second : builder.domain(right).values())
+      rows.insert(
+          rows.end(),
+          {first, second,
+           results.emplace_back(meaning(builder.problem().model->terms, op, std::array{first, second}, {}))});
+  }
+  const Domain reached = Domain::of_values(results);
+  if (Wide{reached.max()} - reached.min() < builder.parameters().values_when_compared) {
+    const View result = result_in(builder, reached, target);
+    add_table(builder, std::array{left, right, result}, rows);
+    return result;
+  }
+  // Results that lie far apart go by their ranks, which keeps the table's variables narrow.
+  std::vector<Int> ranked = reached.values();
+  for (std::size_t at = 2; at < rows.size(); at += 3)
+    rows[at] = std::ranges::lower_bound(ranked, rows[at]) - ranked.begin();
+  const View rank = builder.add_variable({0, std::ssize(ranked) - 1});
+  add_table(builder, std::array{left, right, rank}, rows);
+  return add_lookup(builder, rank, std::move(ranked), target);
 }
 
 // dividend == quotient * divisor + remainder, with the remainder below the divisor.
@@ -163,29 +181,6 @@ View add_lookup(ProblemBuilder& builder, View index, std::vector<Int> values, Ta
   return result;
 }
 
-View add_function_table(ProblemBuilder& builder, View left, View right,
-                        const std::function<Int(Int, Int)>& function, Target target) {
-  std::vector<Int> rows;
-  std::vector<Int> results;
-  for (const Int first : builder.domain(left).values()) {
-    for (const Int second : builder.domain(right).values())
-      rows.insert(rows.end(), {first, second, results.emplace_back(function(first, second))});
-  }
-  const Domain reached = Domain::of_values(results);
-  if (Wide{reached.max()} - reached.min() < threshold::kValuesWhenCompared) {
-    const View result = result_in(builder, reached, target);
-    add_table(builder, std::array{left, right, result}, rows);
-    return result;
-  }
-  // Results that lie far apart go by their ranks, which keeps the table's variables narrow.
-  std::vector<Int> ranked = reached.values();
-  for (std::size_t at = 2; at < rows.size(); at += 3)
-    rows[at] = std::ranges::lower_bound(ranked, rows[at]) - ranked.begin();
-  const View rank = builder.add_variable({0, std::ssize(ranked) - 1});
-  add_table(builder, std::array{left, right, rank}, rows);
-  return add_lookup(builder, rank, std::move(ranked), target);
-}
-
 View add_element(ProblemBuilder& builder, View index, std::vector<View> items, Target target) {
   index = fit_index(builder, index, items);
   if (builder.fixed(index)) return equate(builder, items[0], target);
@@ -202,7 +197,6 @@ View add_element(ProblemBuilder& builder, View index, std::vector<View> items, T
     if (builder.learning() && builder.fixed(result)) return result;
   }
   for (View& item : items) item = by_value(builder, item);
-  // Whether any of them keeps its values is settled when all constraints are in.
   builder.add(Element{index, std::move(items), result});
   return result;
 }

@@ -1,7 +1,6 @@
 // Functions of views. Each returns a view of the result: `target` if there is one, else one of its choosing.
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <vector>
 
@@ -16,9 +15,6 @@ View by_value(ProblemBuilder& builder, View view);
 
 View equate(ProblemBuilder& builder, View view, Target target);
 View add_lookup(ProblemBuilder& builder, View index, std::vector<Int> values, Target target = {});
-// Tries every pair of values.
-View add_function_table(ProblemBuilder& builder, View left, View right,
-                        const std::function<Int(Int, Int)>& function, Target target = {});
 View add_element(ProblemBuilder& builder, View index, std::vector<View> items, Target target = {});
 View add_choice(ProblemBuilder& builder, Lit condition, View then, View otherwise, Target target = {});
 View add_maximum(ProblemBuilder& builder, std::vector<View> items, Target target = {});

@@ -4,7 +4,6 @@
 #include "runtime/compile/distinct_encoding.hpp"
 #include "runtime/compile/regular_encoding.hpp"
 #include "runtime/compile/table_encoding.hpp"
-#include "runtime/compile/thresholds.hpp"
 #include "runtime/compile/translator.hpp"
 
 namespace btlang {
@@ -16,13 +15,6 @@ std::vector<Edge> edges_of(std::span<const Int> ends) {
     edges.push_back({static_cast<std::uint32_t>(ends[at]), static_cast<std::uint32_t>(ends[at + 1])});
   }
   return edges;
-}
-
-// Whether it is "row * width + column", with few values.
-bool codes_a_pair(const Terms& terms, Term term) {
-  return terms.op(term) == Op::Sum && terms.operands(term).size() == 2 &&
-         magnitude(terms.numbers(term)[0]) != magnitude(terms.numbers(term)[1]) &&
-         Wide{terms.bounds(term).max} - terms.bounds(term).min < threshold::kValuesWhenDistinct;
 }
 
 }  // namespace
@@ -53,54 +45,53 @@ void Translator::state_global(Term term, bool truth, Lit condition) {
   builder_->add_clause({~condition, truth ? holds : ~holds});
 }
 
+// Posts a global constraint that must hold outright. False leaves it to be checked by its meaning alone.
 bool Translator::try_native(Term term) {
   ProblemBuilder& builder = *builder_;
   const Op op = terms_->op(term);
+  const auto operands = terms_->operands(term);
   const auto numbers = terms_->numbers(term);
-  if (op == Op::Connected) {
-    builder.add(Connected{lits_of(terms_->operands(term)), edges_of(numbers)});
-    return true;
-  }
-  if (op == Op::SingleLoop) {
-    add_single_loop(term);
-    return true;
-  }
-  if (op == Op::AllDifferent) link_pairs(terms_->operands(term));
-  const std::vector<View> items = views_of(terms_->operands(term));
   switch (op) {
     case Op::AllDifferent:
-      if (numbers.empty()) add_all_different(builder, items);
+      if (numbers.empty()) add_all_different(builder, views_of(operands));
       return numbers.empty();
-    case Op::Inverse: return try_add_inverse(builder, items);
-    case Op::Regular:
-      add_regular(builder, items, terms_->table(numbers), numbers[1], numbers.subspan(2));
-      return true;
+    case Op::Inverse: return try_add_inverse(builder, views_of(operands));
     case Op::Circuit:
-    case Op::Subcircuit: add_circuit(builder, items, op == Op::Subcircuit); return true;
-    default: break;
+    case Op::Subcircuit: add_circuit(builder, views_of(operands), op == Op::Subcircuit); return true;
+    case Op::Regular:
+      add_regular(builder, views_of(operands), terms_->table(numbers), numbers[1], numbers.subspan(2));
+      return true;
+    case Op::NoOverlap:
+    case Op::Cumulative: return try_add_resource(term);
+    case Op::Connected: builder.add(Connected{lits_of(operands), edges_of(numbers)}); return true;
+    case Op::SingleLoop: add_single_loop(term); return true;
+    case Op::Constant:
+    case Op::Variable:
+    case Op::AtMost:
+    case Op::IsZero:
+    case Op::Member:
+    case Op::Not:
+    case Op::And:
+    case Op::Or:
+    case Op::Xor:
+    case Op::Choice:
+    case Op::Element:
+    case Op::Lookup:
+    case Op::Table:
+    case BTLANG_ARITHMETIC_OPS: break;
   }
-  const bool shared = op == Op::Cumulative;
-  const std::size_t count = items.size() / (shared ? 3 : 2);
-  std::vector<Task> tasks;
-  tasks.reserve(count);
-  for (std::size_t at = 0; at < count; ++at) {
-    tasks.push_back({items[at], items[count + at], shared ? items[2 * count + at] : builder.constant(1)});
-  }
-  return schedules_.try_add(std::move(tasks), shared ? items.back() : builder.constant(1));
+  throw std::logic_error("this is no global constraint");
 }
 
-// Lets values pass between the items that stand for pairs and their halves, for all of them or none.
-void Translator::link_pairs(std::span<const Term> items) {
-  std::vector<Term> pairs;
-  std::uint64_t rows = 0;
-  for (const Term item : items) {
-    if (!codes_a_pair(*terms_, item)) continue;
-    pairs.push_back(item);
-    const std::vector<View> halves = views_of(terms_->operands(item));
-    rows += builder_->size(halves[0]) * builder_->size(halves[1]);
-  }
-  if (!builder_->afford_spare_rows(rows)) return;
-  for (const Term pair : pairs) view_by_pairs(pair);
+// A NoOverlap is a Cumulative in which each demand, and the capacity, is 1.
+bool Translator::try_add_resource(Term term) {
+  const bool is_shared = terms_->op(term) == Op::Cumulative;
+  const std::vector<View> items = views_of(terms_->operands(term));
+  const auto list = [&](std::size_t index) { return operation(terms_->op(term)).list<View>(items, index); };
+  std::vector<Task> tasks;
+  for (std::size_t at = 0; at < list(0).size(); ++at)
+    tasks.push_back({list(0)[at], list(1)[at], is_shared ? list(2)[at] : builder_->constant(1)});
+  return schedules_.try_add(std::move(tasks), is_shared ? items.back() : builder_->constant(1));
 }
 
 void Translator::add_single_loop(Term term) {

@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "runtime/compile/linear_sums.hpp"
-#include "runtime/compile/thresholds.hpp"
 
 namespace btlang {
 namespace {
@@ -148,7 +147,7 @@ void add_equal(ProblemBuilder& builder, Linear linear) {
   }
   if (linear.condition == kTrueLit) {
     tighten(builder, linear);
-  } else if (is_small_pair(builder, linear.sum, threshold::kValuesInClauses)) {
+  } else if (is_small_pair(builder, linear.sum, builder.parameters().values_in_clauses)) {
     link_values(builder, linear);
   }
   builder.add(std::move(linear));
@@ -165,11 +164,13 @@ void add_not_equal(ProblemBuilder& builder, Linear linear) {
   if (linear.condition == kTrueLit && is_difference(linear.sum) && reach.fits_int(linear.bound) &&
       vars[0].var.negated() != vars[1].var.negated()) {
     const std::size_t positive = vars[0].var.negated() ? 1 : 0;
-    for (const WeightedVar term : vars) builder.keep_values(View{term.var}, threshold::kValuesWhenDiffering);
-    return builder.problem().differs.push_back(
-        {vars[positive].var, -vars[1 - positive].var, static_cast<Int>(linear.bound)});
+    for (const WeightedVar term : vars)
+      builder.keep_values(View{term.var}, builder.parameters().values_when_differing);
+    push_polling(builder.problem().differs,
+                 {vars[positive].var, -vars[1 - positive].var, static_cast<Int>(linear.bound)});
+    return;
   }
-  if (is_small_pair(builder, linear.sum, threshold::kValuesInClauses)) {
+  if (is_small_pair(builder, linear.sum, builder.parameters().values_in_clauses)) {
     return for_each_partner(builder, linear, 0, [&](Lit own, Lit partner) {
       builder.add_clause({~linear.condition, ~own, ~partner});
     });
@@ -268,7 +269,7 @@ void tighten_by_sums(ProblemBuilder& builder) {
   for (int round = 0; round < kRounds && changed; ++round) {
     changed = false;
     const std::vector<Primitive>& all = builder.problem().primitives;
-    for (std::size_t at = 0; at < all.size(); ++at) {
+    for (std::size_t at = 0; at < all.size(); ++at, poll_stop()) {
       // Going both ways carries bounds along a chain in either order.
       const auto* linear = std::get_if<Linear>(&all[round % 2 == 0 ? all.size() - 1 - at : at]);
       if (linear == nullptr || linear->condition != kTrueLit || linear->relation == Relation::NotEqual)
@@ -284,7 +285,7 @@ void link_tied_values(ProblemBuilder& builder) {
     if (linear == nullptr || linear->condition != kTrueLit || linear->relation != Relation::Equal) continue;
     const auto keeps_values = [&](WeightedVar term) { return builder.keeps_values(View{term.var}); };
     if (linear->sum.size() == 2 && std::ranges::any_of(linear->sum.vars, keeps_values) &&
-        is_small_pair(builder, linear->sum, threshold::kValuesWhenDiffering)) {
+        is_small_pair(builder, linear->sum, builder.parameters().values_when_differing)) {
       link_values(builder, *linear);
     }
   }

@@ -22,6 +22,7 @@ class Items {
   explicit Items(ProblemBuilder& builder) : item_of_(2 * builder.problem().atoms.size(), kNone) {
     const Problem& problem = builder.problem();
     const auto add = [&](std::vector<Lit> lits) {
+      poll_stop();
       std::erase_if(lits, [&](Lit lit) { return builder.simplified(lit) == kFalseLit; });
       if (std::ranges::any_of(lits, [&](Lit lit) { return item_of(lit) != kNone; })) return;
       for (const Lit lit : lits) item_of_[lit.code] = static_cast<std::uint32_t>(places_.size());
@@ -71,7 +72,7 @@ bool has_an_item_twice(const Contents& contents, const Items& items) {
 
 std::vector<Bin> bins_in(const Problem& problem, const Items& items) {
   std::map<Contents, std::vector<Use>> found;
-  for (std::size_t at = 0; at < problem.primitives.size(); ++at) {
+  for (std::size_t at = 0; at < problem.primitives.size(); ++at, poll_stop()) {
     const auto* linear = std::get_if<Linear>(&problem.primitives[at]);
     if (linear == nullptr || linear->condition != kTrueLit || linear->relation == Linear::Relation::NotEqual)
       continue;
@@ -90,7 +91,10 @@ std::vector<Bin> bins_in(const Problem& problem, const Items& items) {
   }
   std::vector<Bin> bins;
   bins.reserve(found.size());
-  for (const auto& [contents, uses] : found) bins.push_back({contents, uses});
+  for (; !found.empty(); poll_stop()) {
+    auto entry = found.extract(found.begin());
+    bins.push_back({std::move(entry.key()), std::move(entry.mapped())});
+  }
   return bins;
 }
 
@@ -124,6 +128,7 @@ class Packing {
       return !covered_.contains(entry.first.code) &&
              (known == weights_.end() || known->second == entry.second);
     };
+    poll_stop();
     if (bin.tried || !std::ranges::all_of(bin.contents, fits)) return false;
     bin.tried = true;
     bins_.push_back(&bin);
@@ -216,6 +221,7 @@ void add_load_totals(ProblemBuilder& builder) {
   std::vector<Bin> bins = bins_in(builder.problem(), items);
   BinsByPlace bins_with;
   for (Bin& bin : bins) {
+    poll_stop();
     for (const auto& [place, weight] : bin.contents) bins_with[place.code].push_back(&bin);
   }
   std::vector<std::size_t> replaced;
@@ -226,6 +232,7 @@ void add_load_totals(ProblemBuilder& builder) {
     for (const Bin* bin : packing.bins()) total.add(1, load_of(builder, *bin, replaced));
     add_linear(builder, total, Linear::Relation::Equal);
   }
+  if (replaced.empty()) return;
   std::ranges::sort(replaced);
   std::vector<Primitive>& primitives = builder.problem().primitives;
   std::erase_if(primitives, [&](const Primitive& primitive) {

@@ -1,3 +1,4 @@
+// The load-sum rule of bin packing (Shaw), for bins that are written as plain sums.
 #pragma once
 
 #include "runtime/compile/problem_builder.hpp"

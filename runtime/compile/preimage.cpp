@@ -2,11 +2,12 @@
 
 #include <array>
 
-#include "runtime/compile/thresholds.hpp"
 #include "runtime/model/meaning.hpp"
 
 namespace btlang {
 namespace {
+
+constexpr Wide kMostValuesTried = 4096;
 
 Interval fitted(Wide min, Wide max) {
   return {std::max(saturate(min), -kMaxMagnitude), std::min(saturate(max), kMaxMagnitude)};
@@ -28,7 +29,7 @@ std::optional<Domain> solve_by_trial(const Terms& terms, const Membership& membe
     const auto last_key = static_cast<Int>(terms.table(terms.numbers(membership.term)).size()) - 1;
     tried = {std::clamp<Int>(tried.min, 0, last_key), std::clamp<Int>(tried.max, 0, last_key)};
   }
-  if (Wide{tried.max} - tried.min >= threshold::kValuesWhenDistinct) return std::nullopt;
+  if (Wide{tried.max} - tried.min >= kMostValuesTried) return std::nullopt;
   std::vector<Interval> found;
   std::array<Int, 2> values{tried.min, terms.bounds(operands.back()).min};
   for (Int& value = values[0]; value <= tried.max; ++value) {

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "runtime/compile/constraints.hpp"
-#include "runtime/model/model.hpp"
+#include "runtime/model/model_structure.hpp"
 #include "runtime/model/stop_flag.hpp"
 
 namespace btlang {
@@ -51,6 +52,7 @@ struct Phase {
 // Clues are not part of it, so one Problem serves many sets of them.
 struct Problem {
   const Model* model = nullptr;
+  std::shared_ptr<const ModelStructure> structure;
   Form form = Form::Plain;
   bool impossible = false;  // If so, nothing else here may be used.
 
@@ -72,7 +74,11 @@ struct Problem {
   }
 };
 
-// Throws Stopped.
+class Presolved;
+
+// The Problem refers to the presolved Model. Both throw Stopped.
+Problem compile(const Presolved& presolved, Form form, const StopFlag* stop = nullptr);
+// Without presolve, and with the default parameters.
 Problem compile(const Model& model, Form form, const StopFlag* stop = nullptr);
 
 }  // namespace btlang

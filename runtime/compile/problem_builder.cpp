@@ -1,11 +1,44 @@
 #include "runtime/compile/problem_builder.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 #include "runtime/compile/linear_sums.hpp"
-#include "runtime/compile/thresholds.hpp"
 
 namespace btlang {
+namespace {
+
+// What constraints.hpp promises of each primitive, and the propagators rely on.
+struct Invariant {
+  const ProblemBuilder& builder;
+
+  static bool by_value(std::span<const View> views) {
+    return std::ranges::none_of(views, [](View view) { return view.var.negated(); });
+  }
+  [[nodiscard]] bool is_key(View view, std::size_t size) const {
+    return !view.var.negated() && builder.min(view) >= 0 && builder.max(view) < static_cast<Int>(size);
+  }
+
+  bool operator()(const Linear& linear) const {
+    const auto is_positive = [](const auto& term) { return term.weight > 0; };
+    return std::ranges::all_of(linear.sum.vars, is_positive) &&
+           std::ranges::all_of(linear.sum.lits, is_positive);
+  }
+  bool operator()(const AllDifferent& group) const { return by_value(group.items); }
+  bool operator()(const Lookup& lookup) const { return is_key(lookup.index, lookup.values.size()); }
+  bool operator()(const Element& element) const {
+    return is_key(element.index, element.items.size()) && by_value(element.items);
+  }
+  bool operator()(const Product& product) const {
+    return builder.min(product.left) >= 0 && builder.min(product.right) >= 0;
+  }
+  bool operator()(const Circuit& circuit) const {
+    return std::ranges::all_of(circuit.next, [&](View next) { return is_key(next, circuit.next.size()); });
+  }
+  bool operator()(const auto& /*other*/) const { return true; }
+};
+
+}  // namespace
 
 Domain transformed(const Domain& domain, bool negate, Wide shift) {
   const auto moved = [&](Interval each) {
@@ -22,8 +55,10 @@ Domain transformed(const Domain& domain, bool negate, Wide shift) {
   return Domain::of_intervals(std::move(intervals));
 }
 
-ProblemBuilder::ProblemBuilder(const Model& model, Form form) {
+ProblemBuilder::ProblemBuilder(const Presolved& presolved, Form form) : parameters_(&presolved.parameters()) {
+  const Model& model = presolved.model();
   problem_.model = &model;
+  problem_.structure = presolved.structure();
   problem_.form = form;
   problem_.atoms.emplace_back();
   problem_.variables.reserve(model.variables.size());
@@ -31,11 +66,12 @@ ProblemBuilder::ProblemBuilder(const Model& model, Form form) {
 
 View ProblemBuilder::add_variable(Domain domain, Role role) {
   if (domain.empty()) throw Impossible{};
+  poll_stop();
   const Var var = Var::at(problem_.variables.size());
   const bool two_values = Wide{domain.max()} - domain.min() == 1;
   switches_.push_back(two_values ? add_atom({domain.max(), var, Atom::Kind::AtLeast}) : kTrueLit);
   comparisons_.push_back(0);
-  problem_.variables.push_back({.domain = std::move(domain), .role = role});
+  push_polling(problem_.variables, {.domain = std::move(domain), .role = role});
   // This is provisional: the flag is cleared at the end for variables that are read as numbers.
   if (two_values) {
     problem_.variables.back().first_value = min(View{var});
@@ -53,7 +89,9 @@ View ProblemBuilder::constant(Int value) {
 }
 
 Lit ProblemBuilder::add_atom(Atom atom) {
-  problem_.atoms.push_back(atom);
+  assert(!atom.var.negated());
+  poll_stop();
+  push_polling(problem_.atoms, atom);
   return Lit::of_atom(problem_.atoms.size() - 1);
 }
 
@@ -85,7 +123,7 @@ void ProblemBuilder::narrow(View view, const Domain& allowed) {
 bool ProblemBuilder::keep_values(View view, std::uint64_t most) {
   if (keeps_values(view)) return true;
   const std::uint64_t count = width(view);
-  if (count > most || problem_.atoms.size() + count > threshold::kValueAtomsInAll) return false;
+  if (count > most || problem_.atoms.size() + count > parameters_->value_atoms_in_all) return false;
   const Var var = Var::at(view.var.index());
   ProblemVariable& variable = problem_.variables[var.index()];
   variable.only_literal = false;
@@ -99,7 +137,7 @@ bool ProblemBuilder::keep_values(View view, std::uint64_t most) {
 }
 
 bool ProblemBuilder::afford_spare_rows(std::uint64_t rows) {
-  if (rows > threshold::kSpareRowsInAll - spare_rows_) return false;
+  if (rows > parameters_->spare_rows_in_all - spare_rows_) return false;
   spare_rows_ += rows;
   return true;
 }
@@ -127,7 +165,7 @@ Lit ProblemBuilder::equals(View view, Int value) {
   if (switches_[view.var.index()] != kTrueLit && !keeps_values(view))
     return value == max(view) ? at_least(view, value) : at_most(view, value);
   const std::uint64_t most =
-      std::max(threshold::kValuesWhenCompared, comparisons * threshold::kValuesPerComparison);
+      std::max(parameters_->values_when_compared, comparisons * parameters_->values_per_comparison);
   if (keep_values(view, most)) return problem_.value_lit(view, value);
   ++comparisons;
   const Lit not_below = at_least(view, value);
@@ -174,6 +212,7 @@ void ProblemBuilder::make_true(Lit lit) {
 }
 
 void ProblemBuilder::add_clause(std::span<const Lit> lits) {
+  poll_stop();
   open_lits_.clear();
   for (const Lit given : lits) {
     const Lit lit = simplified(given);
@@ -187,6 +226,12 @@ void ProblemBuilder::add_clause(std::span<const Lit> lits) {
   open_lits_.size() == 1 ? make_true(open_lits_[0]) : problem_.clauses.add(open_lits_);
 }
 
+void ProblemBuilder::add(Primitive primitive) {
+  assert(std::visit(Invariant{*this}, primitive));
+  poll_stop();
+  push_polling(problem_.primitives, std::move(primitive));
+}
+
 void ProblemBuilder::add_member(View view, const Domain& allowed, Lit condition) {
   condition = simplified(condition);
   if (condition == kTrueLit) return narrow(view, allowed);
@@ -197,7 +242,7 @@ void ProblemBuilder::add_member(View view, const Domain& allowed, Lit condition)
   if (inside.fixed()) return add_clause({~condition, equals(view, inside.min())});
   const Domain outside = present.intersection(inside.complement());
   const Domain between = outside.intersection({inside.min(), inside.max()});
-  if (!between.empty() && keep_values(view, threshold::kValuesWhenDiffering)) {
+  if (!between.empty() && keep_values(view, parameters_->values_when_differing)) {
     for (const Int value : outside.values()) add_clause({~condition, ~equals(view, value)});
     if (outside.fixed()) return;
     std::vector<Lit> support{~condition};

@@ -6,6 +6,7 @@
 
 #include "runtime/compile/problem.hpp"
 #include "runtime/model/hash.hpp"
+#include "runtime/presolve/presolve.hpp"
 
 namespace btlang {
 
@@ -18,12 +19,14 @@ struct PairHash {
   }
 };
 
-// Makes the variables, atoms and clauses of a Problem, and keeps its domains as narrow as is known.
+// Makes the variables, atoms and clauses of a Problem, and keeps its domains as narrow as is known. It
+// polls the StopScope with each thing that it adds.
 class ProblemBuilder {
  public:
-  ProblemBuilder(const Model& model, Form form);
+  ProblemBuilder(const Presolved& presolved, Form form);
 
   Problem& problem() { return problem_; }
+  [[nodiscard]] const Parameters& parameters() const { return *parameters_; }
   [[nodiscard]] bool learning() const { return problem_.form == Form::Learning; }
 
   View add_variable(Domain domain, Role role = Role::Defined);
@@ -61,13 +64,14 @@ class ProblemBuilder {
   void add_clause(std::span<const Lit> lits);
   void add_clause(std::initializer_list<Lit> lits) { add_clause(std::span(lits.begin(), lits.size())); }
   void add_member(View view, const Domain& allowed, Lit condition);
-  void add(Primitive primitive) { problem_.primitives.push_back(std::move(primitive)); }
+  void add(Primitive primitive);
 
  private:
   [[nodiscard]] const Domain& stored_domain(Var var) const { return problem_.variables[var.index()].domain; }
   Lit add_atom(Atom atom);
   void make_true(Lit lit);
 
+  const Parameters* parameters_;
   Problem problem_;
   std::vector<Lit> switches_;  // For each variable that started with two neighbouring values: its upper one.
   std::vector<std::uint32_t> comparisons_;

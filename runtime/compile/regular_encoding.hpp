@@ -6,7 +6,8 @@
 
 namespace btlang {
 
-// As Op::Regular. The automaton is unrolled over the word and minimised, and each step becomes a table.
+// As Op::Regular. The automaton is unrolled over the word (Pesant) and reduced like a decision diagram, and
+// each step becomes a table.
 void add_regular(ProblemBuilder& builder, std::span<const View> word, const ConstantTable& transitions,
                  Int start, std::span<const Int> accepting);
 

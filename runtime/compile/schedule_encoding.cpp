@@ -4,7 +4,6 @@
 #include <array>
 
 #include "runtime/compile/linear_encoding.hpp"
-#include "runtime/compile/thresholds.hpp"
 
 namespace btlang {
 namespace {
@@ -62,9 +61,9 @@ bool ScheduleEncoder::order_clashing_pairs(std::span<const Task> tasks, Int capa
   };
   std::size_t exclusive = 1;
   while (exclusive < tasks.size() && clash(exclusive - 1, exclusive)) ++exclusive;
-  if (exclusive > 2 && exclusive <= threshold::kTasksInEdgeFinding)
+  if (exclusive > 2 && exclusive <= builder_->parameters().tasks_in_edge_finding)
     builder_->add(Disjunctive{{tasks.begin(), tasks.begin() + static_cast<Int>(exclusive)}});
-  if (ordered_.size() + exclusive * tasks.size() > threshold::kOrderedPairs) return false;
+  if (ordered_.size() + exclusive * tasks.size() > builder_->parameters().ordered_pairs) return false;
   for (std::size_t first = 0; first < exclusive; ++first) {
     for (std::size_t second = first + 1; second < tasks.size() && clash(first, second); ++second) {
       keep_apart(tasks[first], tasks[second]);

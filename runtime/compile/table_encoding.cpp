@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "runtime/compile/linear_encoding.hpp"
-#include "runtime/compile/thresholds.hpp"
 
 namespace btlang {
 namespace {
@@ -116,9 +115,10 @@ void add_table(ProblemBuilder& builder, std::span<const View> items, std::span<c
   }
   if (combinations * arity == Wide{table->rows.size()}) return;
   const auto keeps_values = [&](Var var) {
-    return builder.keep_values(View{var}, threshold::kValuesWhenDistinct);
+    return builder.keep_values(View{var}, builder.parameters().values_when_distinct);
   };
-  const bool wants_propagator = !builder.learning() || table->rows.size() > threshold::kCellsInClauses;
+  const bool wants_propagator =
+      !builder.learning() || table->rows.size() > builder.parameters().cells_in_clauses;
   if (condition == kTrueLit && wants_propagator && std::ranges::all_of(table->items, keeps_values)) {
     return builder.add(std::move(*table));
   }
@@ -126,7 +126,7 @@ void add_table(ProblemBuilder& builder, std::span<const View> items, std::span<c
   for (const Var item : table->items) {
     if (builder.width(View{item}) > 2)
       builder.keep_values(View{item}, std::min(builder.size(View{item}), std::uint64_t{table->rows.size()}) *
-                                          threshold::kValuesPerComparison);
+                                          builder.parameters().values_per_comparison);
   }
   for (std::size_t at = 0; at < table->rows.size(); ++at)
     cells.push_back(builder.equals(View{table->items[at % arity]}, table->rows[at]));

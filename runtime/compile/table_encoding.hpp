@@ -15,8 +15,8 @@ void add_table(ProblemBuilder& builder, std::span<const View> items, std::span<c
 void add_forbidden_rows(ProblemBuilder& builder, std::span<const View> items, std::span<const Int> rows,
                         Lit condition);
 
-// The clauses of a table whose cells are literals, of which each column has one true: each needs a row that
-// has it, and a row needs all its literals.
+// The support encoding (Bacchus) of a table whose cells are literals, of which each column has one true: each
+// needs a row that has it, and a row needs all its literals.
 void add_supports(ProblemBuilder& builder, std::span<const Lit> cells, std::size_t arity, Lit condition);
 
 }  // namespace btlang

@@ -3,15 +3,15 @@
 #include <vector>
 
 #include "runtime/compile/problem_builder.hpp"
-#include "runtime/compile/term_usage.hpp"
-#include "runtime/compile/thresholds.hpp"
+#include "runtime/model/model_structure.hpp"
 
 namespace btlang {
 
 // Turns a requirement over few variables of few values into a table, by trying every combination.
 class Tabulator {
  public:
-  Tabulator(ProblemBuilder& builder, const TermUsage& usage) : builder_(&builder), usage_(&usage) {}
+  explicit Tabulator(ProblemBuilder& builder)
+      : builder_(&builder), structure_(builder.problem().structure.get()) {}
 
   // False if that would be too much work, or no gain.
   bool try_add(Requirement requirement);
@@ -20,7 +20,7 @@ class Tabulator {
   [[nodiscard]] bool gains(Term condition) const;
 
   ProblemBuilder* builder_;
-  const TermUsage* usage_;
+  const ModelStructure* structure_;
   std::vector<Int> values_;
   std::uint64_t steps_ = 0;
 };

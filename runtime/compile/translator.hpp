@@ -5,14 +5,16 @@
 #include "runtime/compile/function_encoding.hpp"
 #include "runtime/compile/linear_encoding.hpp"
 #include "runtime/compile/schedule_encoding.hpp"
-#include "runtime/compile/term_usage.hpp"
+#include "runtime/model/model_structure.hpp"
 
 namespace btlang {
 
 // Turns terms into views, literals and constraints, each term at most once and only if it is needed.
+// Conditions get the Tseitin encoding; the Learning form keeps only the directions that are needed
+// (Plaisted and Greenbaum), which for comparisons is half reification.
 class Translator {
  public:
-  Translator(ProblemBuilder& builder, const TermUsage& usage);
+  explicit Translator(ProblemBuilder& builder);
 
   // States that the term has this truth value if the condition holds.
   void enforce(Term term, bool truth, Lit condition);
@@ -33,7 +35,9 @@ class Translator {
 
   static Need flipped(Need need) { return need == kBothWays ? need : static_cast<Need>(need ^ kBothWays); }
   [[nodiscard]] bool is_logical(Term term) const;
-  [[nodiscard]] bool is_private(Term term) const { return !memos_[term.id].known && usage_->uses(term) <= 1; }
+  [[nodiscard]] bool is_private(Term term) const {
+    return !memos_[term.id].known && structure_->uses(term) <= 1;
+  }
 
   // conditions.cpp
   Lit lit_of(Term term, Need need = kBothWays);
@@ -53,10 +57,7 @@ class Translator {
 
   // values.cpp
   View define(Term term, Target target);
-  Target try_as_grid(Term lookup, Target target);
   View index_of(Term term);
-  // For a sum of two terms with few values, also ties each pair of them to the sum's value.
-  View view_by_pairs(Term term);
   std::vector<View> views_of(std::span<const Term> terms);
   // Adds `factor` times a Sum or a comparison's sum. `need` is that of a condition with a positive weight.
   void add_sum(LinearForm& form, Term sum, Int factor, Need need);
@@ -65,13 +66,13 @@ class Translator {
   // globals.cpp
   void state_global(Term term, bool truth, Lit condition);
   bool try_native(Term term);
+  bool try_add_resource(Term term);
   void state_table(Term term, bool truth, Lit condition);
-  void link_pairs(std::span<const Term> items);
   void add_single_loop(Term term);
   std::vector<Lit> lits_of(std::span<const Term> terms);
 
   ProblemBuilder* builder_;
-  const TermUsage* usage_;
+  const ModelStructure* structure_;
   const Terms* terms_;
   ScheduleEncoder schedules_;
   std::vector<Memo> memos_;

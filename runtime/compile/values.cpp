@@ -1,11 +1,8 @@
 // The part of Translator for terms that are numbers.
 #include <algorithm>
 
-#include "runtime/compile/choice_costs.hpp"
 #include "runtime/compile/table_encoding.hpp"
-#include "runtime/compile/thresholds.hpp"
 #include "runtime/compile/translator.hpp"
-#include "runtime/model/meaning.hpp"
 
 namespace btlang {
 
@@ -60,46 +57,34 @@ View Translator::define(Term term, Target target) {
       return add_element(builder, index, std::move(views), target);
     }
     case Op::Lookup: {
-      if (const Target result = try_as_grid(term, target)) return *result;
       const ConstantTable& table = terms_->table(terms_->numbers(term));
       std::vector<Int> values(table.size());
       for (std::size_t key = 0; key < values.size(); ++key) values[key] = table[key];
       return add_lookup(builder, index_of(operands[0]), std::move(values), target);
     }
-    default: return add_arithmetic(builder, term, views_of(operands), target);
+    case Op::Product:
+    case Op::Quotient:
+    case Op::Remainder:
+    case Op::Power:
+    case Op::Abs: return add_arithmetic(builder, term, views_of(operands), target);
+    case Op::Constant:
+    case Op::Variable:
+    case BTLANG_CONDITION_OPS: break;
   }
+  throw std::logic_error("this term needs no definition");
 }
 
-// Plain search reads a small grid by its row and its column, with no variable for the index.
-Target Translator::try_as_grid(Term lookup, Target target) {
-  const Term index = terms_->operands(lookup)[0];
-  const auto keys = terms_->operands(index);
-
-  if (builder_->learning() || terms_->op(index) != Op::Sum || keys.size() != 2) return {};
-  const std::vector<View> views = views_of(keys);
-  const auto is_narrow = [&](View key) { return builder_->width(key) <= threshold::kValuesWhenCompared; };
-  if (!std::ranges::all_of(views, is_narrow)) return {};
-  const std::uint64_t cells = builder_->size(views[0]) * builder_->size(views[1]);
-  if (cells > threshold::kCellsInGridTable || !builder_->afford_spare_rows(cells)) return {};
-  const auto cell = [&](Int row, Int column) {
-    const Int key = meaning(*terms_, Op::Sum, std::array{row, column}, terms_->numbers(index));
-    return meaning(*terms_, Op::Lookup, std::array{key}, terms_->numbers(lookup));
-  };
-  return add_function_table(*builder_, views[0], views[1], cell, target);
-}
-
-// A row and a column make an index by a sum, through which only bounds would pass.
-View Translator::index_of(Term term) { return builder_->learning() ? view_by_pairs(term) : view_of(term); }
-
-View Translator::view_by_pairs(Term term) {
+// A row and a column make an index by a sum, through which only bounds would pass. For learning, a table also
+// ties each pair of them to the index.
+View Translator::index_of(Term term) {
   const bool fresh = !memos_[term.id].known;
   const View index = view_of(term);
   const auto operands = terms_->operands(term);
-  if (!fresh || terms_->op(term) != Op::Sum || operands.size() != 2) return index;
+  if (!builder_->learning() || !fresh || terms_->op(term) != Op::Sum || operands.size() != 2) return index;
   const auto numbers = terms_->numbers(term);
   const std::array items{view_of(operands[0]), view_of(operands[1]), index};
   const Wide cells = Wide{saturate(builder_->size(items[0]))} * saturate(builder_->size(items[1]));
-  if (cells > threshold::kRowsTabulated ||
+  if (cells > builder_->parameters().rows_tabulated ||
       std::ranges::any_of(items, [&](View item) { return builder_->fixed(item); })) {
     return index;
   }
@@ -139,7 +124,6 @@ void Translator::add_term(LinearForm& form, Term term, Int weight, Need need, bo
 Objective Translator::objective_of(Term term, bool maximize) {
   LinearForm form;
   add_term(form, term, maximize ? -1 : 1, kWhenLitFalse, true);
-  form = with_costs_by_variable(*builder_, form);
   const Interval bounds = terms_->bounds(term);
   const auto relation = builder_->learning() ? Linear::Relation::AtMost : Linear::Relation::Equal;
   Linear linear = form.normalised(*builder_);

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "runtime/model/meaning.hpp"
+#include "runtime/model/stopping.hpp"
 
 namespace btlang {
 namespace {
@@ -13,7 +14,7 @@ class TermNumbers {
  public:
   TermNumbers(const Terms& terms, std::size_t expected) {
     constexpr std::size_t kSlotsWorthOneHashEntry = 256;
-    if (terms.size() <= kSlotsWorthOneHashEntry * (expected + 8)) dense_.resize(terms.size());
+    if (terms.size() <= kSlotsWorthOneHashEntry * (expected + 8)) grow_polling(dense_, terms.size());
   }
 
   std::uint32_t& operator[](Term term) { return dense_.empty() ? sparse_[term.id] : dense_[term.id]; }
@@ -25,7 +26,8 @@ class TermNumbers {
 
 }  // namespace
 
-std::vector<Term> reachable_terms(const Terms& terms, std::span<const Term> roots) {
+std::vector<Term> reachable_terms(const Terms& terms, std::span<const Term> roots, const StopFlag* stop) {
+  const StopScope scope(stop);
   TermNumbers seen(terms, roots.size());
   std::vector<Term> reached;
   std::vector<std::pair<Term, std::uint32_t>> path;  // Each with its next operand.
@@ -35,7 +37,8 @@ std::vector<Term> reachable_terms(const Terms& terms, std::span<const Term> root
       const auto [term, next] = path.back();
       const auto operands = terms.operands(term);
       if (next == operands.size()) {
-        reached.push_back(term);
+        poll_stop();
+        push_polling(reached, term);
         path.pop_back();
       } else {
         ++path.back().second;
@@ -46,11 +49,14 @@ std::vector<Term> reachable_terms(const Terms& terms, std::span<const Term> root
   return reached;
 }
 
-Evaluator::Evaluator(const Terms& terms, std::span<const Term> roots) : terms_(&terms) {
-  const std::vector<Term> reached = reachable_terms(terms, roots);
+Evaluator::Evaluator(const Terms& terms, std::span<const Term> roots, const StopFlag* stop) : terms_(&terms) {
+  const StopScope scope(stop);
+  const std::vector<Term> reached = reachable_terms(terms, roots, stop);
   TermNumbers slot_of(terms, reached.size());
   slots_.reserve(reached.size());
+  steps_.reserve(reached.size());
   const auto give_slot = [&](Term term) {
+    poll_stop();
     slot_of[term] = static_cast<std::uint32_t>(slots_.size());
     slots_.push_back(terms.bounds(term).min);
   };
@@ -65,7 +71,7 @@ Evaluator::Evaluator(const Terms& terms, std::span<const Term> roots) : terms_(&
   for (const Term term : reached) {
     if (terms.op(term) == Op::Constant || terms.op(term) == Op::Variable) continue;
     const auto operands = terms.operands(term);
-    for (const Term operand : operands) operand_slots_.push_back(slot_of[operand]);
+    for (const Term operand : operands) push_polling(operand_slots_, slot_of[operand]);
     steps_.push_back({term, static_cast<std::uint32_t>(operands.size())});
     gathered_.resize(std::max(gathered_.size(), operands.size()));
     give_slot(term);

@@ -3,17 +3,20 @@
 #include <span>
 #include <vector>
 
+#include "runtime/model/stop_flag.hpp"
 #include "runtime/model/terms.hpp"
 
 namespace btlang {
 
 // The terms that `roots` depend on, themselves included, with operands before their users.
-std::vector<Term> reachable_terms(const Terms& terms, std::span<const Term> roots);
+// Throws Stopped, as does making an Evaluator.
+std::vector<Term> reachable_terms(const Terms& terms, std::span<const Term> roots,
+                                  const StopFlag* stop = nullptr);
 
 // Works out some terms, again and again, as a flat program. Making one costs only what the roots reach.
 class Evaluator {
  public:
-  Evaluator(const Terms& terms, std::span<const Term> roots);
+  Evaluator(const Terms& terms, std::span<const Term> roots, const StopFlag* stop = nullptr);
 
   // The indices of the variables that the roots depend on.
   [[nodiscard]] std::span<const std::uint32_t> variables() const { return variables_; }

@@ -38,7 +38,7 @@ Excerpt::Excerpt(const Model& whole, std::span<const Term> terms) {
     operands.clear();
     for (const Term operand : source.operands(term)) operands.push_back(copy_of(operand));
     numbers.assign(source.numbers(term).begin(), source.numbers(term).end());
-    if (op == Op::Lookup || op == Op::Table || op == Op::Regular) {
+    if (has_table(op)) {
       const auto [table, is_new] = tables.try_emplace(numbers[0]);
       if (is_new) table->second = model.terms.intern(source.table(numbers));
       numbers[0] = table->second.id;

@@ -10,7 +10,4 @@ namespace btlang {
 // of what terms mean: it folds constants, checks solutions, and is the oracle of the tests.
 Int meaning(const Terms& terms, Op op, std::span<const Int> operands, std::span<const Int> numbers);
 
-// The part of `meaning` for global constraints.
-bool global_holds(const Terms& terms, Op op, std::span<const Int> operands, std::span<const Int> numbers);
-
 }  // namespace btlang

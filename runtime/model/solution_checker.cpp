@@ -4,8 +4,8 @@
 
 namespace btlang {
 
-SolutionChecker::SolutionChecker(const Model& model)
-    : model_(&model), objectives_(model.objectives.size()), evaluator_(model.terms, sort_out_roots()) {}
+SolutionChecker::SolutionChecker(const Model& model, const StopFlag* stop)
+    : model_(&model), objectives_(model.objectives.size()), evaluator_(model.terms, sort_out_roots(), stop) {}
 
 std::vector<Term> SolutionChecker::sort_out_roots() {
   std::vector<Term> roots = model_->objectives;

@@ -11,7 +11,8 @@ namespace btlang {
 // Judges a value for each variable by the Model alone.
 class SolutionChecker {
  public:
-  explicit SolutionChecker(const Model& model);
+  // Throws Stopped.
+  explicit SolutionChecker(const Model& model, const StopFlag* stop = nullptr);
 
   bool accepts(std::span<const Int> values, std::span<const Clue> clues);
 

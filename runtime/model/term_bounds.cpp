@@ -64,8 +64,17 @@ Interval result_bounds(Op op, std::span<const Interval> operands) {
     case Op::Remainder: return remainder_bounds(first, operands[1]);
     case Op::Power: return power_bounds(first, operands[1]);
     case Op::Abs: return {std::max({first.min, -first.max, Int{0}}), std::max(-first.min, first.max)};
-    default: return extreme_bounds(op, operands);
+    case Op::Min:
+    case Op::Max: return extreme_bounds(op, operands);
+    case Op::Constant:
+    case Op::Variable:
+    case Op::Sum:
+    case Op::Choice:
+    case Op::Element:
+    case Op::Lookup:
+    case BTLANG_CONDITION_OPS: break;
   }
+  throw std::logic_error("this operation's bounds do not follow from its operands' alone");
 }
 
 }  // namespace btlang

@@ -189,7 +189,8 @@ Term TermBuilder::table(std::span<const Term> items, TableId rows) {
 
 Term TermBuilder::global(Op op, std::span<const Term> operands, std::span<const Int> numbers) {
   if (op == Op::AllDifferent && operands.size() < 2) return truth(true);
-  if (op != Op::Regular) return fold_or_intern(op, operands, numbers, kTruth);
+  if (operation(op).numbers != Operation::Numbers::Automaton)
+    return fold_or_intern(op, operands, numbers, kTruth);
   std::vector<Int> restated(numbers.begin(), numbers.end());
   restated[0] = in_order({static_cast<std::uint32_t>(numbers[0])}, 3, 2).id;
   return fold_or_intern(op, operands, restated, kTruth);
@@ -225,8 +226,11 @@ Term TermBuilder::with_operands(Term original, std::span<const Term> operands) {
     case Op::Element: return element(operands[0], operands.subspan(1));
     case Op::Lookup: return lookup(operands[0], table_id());
     case Op::Table: return table(operands, table_id());
-    default: return global(op, operands, numbers);
+    case BTLANG_GLOBAL_OPS: return global(op, operands, numbers);
+    case Op::Constant:
+    case Op::Variable: break;
   }
+  return original;
 }
 
 }  // namespace btlang

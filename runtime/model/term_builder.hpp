@@ -62,7 +62,7 @@ class TermBuilder {
   // A global constraint, laid out as term.hpp says. This and `table` put the rows in order.
   Term global(Op op, std::span<const Term> operands, std::span<const Int> numbers = {});
 
-  // The operation of `original`, a term that has operands, on other operands.
+  // The operation of `original` on other operands.
   Term with_operands(Term original, std::span<const Term> operands);
 
  private:

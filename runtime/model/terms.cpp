@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <functional>
 #include <stdexcept>
 #include <utility>
@@ -59,6 +60,11 @@ Term Terms::append(Op op, std::span<const Term> operands, std::span<const Int> n
   if (added >> kCountBits != 0 || nodes_.size() + operands_.size() + words_.size() + added >= UINT32_MAX) {
     throw std::length_error("the model has too many terms");
   }
+  assert(bounds.min <= bounds.max);
+  assert(!is_sum(op) || numbers.size() == operands.size() + 1);
+  assert(std::ranges::all_of(operands, [&](Term operand) {
+    return operand.id < size() && (!operation(op).reads_conditions || is_condition(operand));
+  }));
   const bool is_variable = op == Op::Variable;
   const std::uint32_t record = record_of({static_cast<std::uint64_t>(op), operands.size(), numbers.size()},
                                          bounds, is_variable ? std::span<const Int>() : numbers);

@@ -50,7 +50,7 @@ class Terms {
   // For a term whose op is Member.
   [[nodiscard]] Domain member_set(Term term) const;
   [[nodiscard]] const ConstantTable& table(TableId table) const { return tables_[table.id]; }
-  // The table that the numbers of a Lookup, Table or Regular name.
+  // The table that the numbers of a term name, if its op `has_table`.
   [[nodiscard]] const ConstantTable& table(std::span<const Int> numbers) const {
     return tables_[static_cast<std::size_t>(numbers[0])];
   }

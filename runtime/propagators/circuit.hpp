@@ -7,7 +7,8 @@
 
 namespace btlang {
 
-// Keeps each chain of fixed arcs from closing while a node outside it must still be visited.
+// Subtour prevention (Caseau and Laburthe): keeps each chain of fixed arcs from closing while a node outside
+// it must still be visited.
 class CircuitPropagator {
  public:
   static constexpr Cost kCost = Cost::Linear;
@@ -94,7 +95,8 @@ class CircuitPropagator {
   std::vector<bool> entered_;
 };
 
-// Every node of the circuit can be reached from any other. This only prunes earlier than the chains do.
+// Strong connectivity: every node of the circuit can be reached from any other. This only prunes earlier than
+// the chains do.
 class CircuitReachPropagator {
  public:
   static constexpr Cost kCost = Cost::Heavy;

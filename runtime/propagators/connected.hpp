@@ -9,8 +9,8 @@
 
 namespace btlang {
 
-// One depth-first walk from a node that is on switches off what it cannot reach, and switches on each node
-// that is the only way to another that is on.
+// One depth-first search from a node that is on switches off what it cannot reach, and switches on each
+// articulation point (Hopcroft and Tarjan) that is the only way to another node that is on.
 class ConnectedPropagator {
  public:
   static constexpr Cost kCost = Cost::Heavy;

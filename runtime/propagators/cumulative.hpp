@@ -8,7 +8,7 @@
 namespace btlang {
 
 // Time-tabling: adds up the times at which each task must be running, and keeps tasks off the full ones.
-// Reasons speak of a single moment where they can, which makes them general.
+// Explanations are pointwise (Schutt, Feydy, Stuckey and Wallace), which makes them general.
 class CumulativePropagator {
  public:
   static constexpr Cost kCost = Cost::Heavy;

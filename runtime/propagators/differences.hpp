@@ -1,4 +1,5 @@
-// Constraints of the form "if the condition holds, to >= from + gap": the bulk of every schedule.
+// Conditional difference constraints, "if the condition holds, to >= from + gap": the bulk of every schedule.
+// Bounds move as in the Bellman-Ford algorithm, and a positive cycle is a conflict.
 #pragma once
 
 #include <memory>
@@ -30,7 +31,7 @@ class DifferenceGraph {
     const Int bound = from_min + edge.gap;
     if (store.is_false(edge.condition) || bound <= store.lower(edge.to)) return true;
     if (!store.is_true(edge.condition)) {
-      return bound <= -store.lower(-edge.to) || store.set(~edge.condition, Later{2 * index + 1});
+      return bound <= -store.lower(-edge.to) || store.set(~edge.condition, LazyReason{2 * index + 1});
     }
     last_into_[edge.to.code] = index;
     if (closes_short_cycle(edge) && !reject_cycle(store, edge.to, 0)) return false;
@@ -38,7 +39,7 @@ class DifferenceGraph {
       pushes_ = 0;
       if (!reject_cycle(store, edge.to, last_into_.size())) return false;
     }
-    return store.raise(edge.to, bound, Later{2 * index});
+    return store.raise(edge.to, bound, LazyReason{2 * index});
   }
 
   template <class Why>

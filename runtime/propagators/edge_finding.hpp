@@ -8,6 +8,7 @@
 
 namespace btlang {
 
+// Overload checking and edge finding (Carlier and Pinson).
 // Tasks that cannot overlap must fit into any window that holds them, and one that would overfill a window
 // comes after all that the window holds. One of these runs each way in time.
 class EdgeFindingPropagator {

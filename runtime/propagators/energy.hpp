@@ -8,6 +8,7 @@
 
 namespace btlang {
 
+// A cheap case of energetic reasoning (Erschler and Lopez), on the windows that end at the last deadline.
 // The work that tasks must do after some moment has to fit between it and the last deadline, so a resource
 // with little to spare cannot idle early on. One of these runs each way in time.
 class EnergyPropagator {

@@ -1,4 +1,4 @@
-// Once something is taken, nothing else may take it.
+// Forward checking for alldifferent and at-most-one.
 #pragma once
 
 #include <span>
@@ -10,11 +10,11 @@ namespace btlang {
 
 // Once one of the items is fixed, the others lose its value.
 template <class Items>
-class Exclusion {
+class ForwardChecking {
  public:
   static constexpr Cost kCost = Cost::Tiny;
 
-  Exclusion(Items items, std::uint32_t taker) : items_(std::move(items)), taker_(taker) {}
+  ForwardChecking(Items items, std::uint32_t taker) : items_(std::move(items)), taker_(taker) {}
 
   void subscribe(Triggers& triggers) const { triggers.on_fixed(items_[taker_]); }
   [[nodiscard]] std::size_t size() const { return items_.size(); }
@@ -24,7 +24,7 @@ class Exclusion {
     if (!store.fixed(items_[taker_])) return true;
     const Int value = store.min(items_[taker_]);
     for (std::uint32_t other = 0; other < items_.size(); ++other) {
-      if (other != taker_ && !store.remove(items_[other], value, Later{})) return false;
+      if (other != taker_ && !store.remove(items_[other], value, LazyReason{})) return false;
     }
     return true;
   }

@@ -43,7 +43,7 @@ class FunctionPropagator {
   }
 
  private:
-  [[nodiscard]] bool is_arithmetic() const { return op_ >= Op::Product && op_ <= Op::Power; }
+  [[nodiscard]] bool is_arithmetic() const { return operation(op_).family == Operation::Family::Arithmetic; }
 
   template <Store S>
   void read_bounds(const S& store) {

@@ -7,6 +7,7 @@
 
 namespace btlang {
 
+// Bounds consistency for alldifferent, by Hall intervals (Puget).
 // Among items that all differ, k of them inside an interval of k values use it up, so the others start
 // beyond it. One of these runs in each direction.
 class HallIntervalPropagator {

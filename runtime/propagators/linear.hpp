@@ -6,7 +6,8 @@
 
 namespace btlang {
 
-// If the condition holds, the sum is at most the bound. Number is Int where that cannot overflow, else Wide.
+// Bounds propagation: if the condition holds, the sum is at most the bound. Number is Int where that cannot
+// overflow, else Wide.
 template <class Number>
 class Inequality {
  public:
@@ -36,20 +37,20 @@ class Inequality {
   // `slack` may be out of date on the high side. The store gets hints from `first_hint` on.
   template <Store S>
   bool enforce(S& store, Number slack, std::uint32_t first_hint = 0) const {
-    if (slack < 0) return store.set(~condition_, Later{first_hint + hint_count() - 1});
+    if (slack < 0) return store.set(~condition_, LazyReason{first_hint + hint_count() - 1});
     if (!store.is_true(condition_)) return true;
     std::uint32_t hint = first_hint;
     for (const auto [weight, var] : sum_.vars) {
       const Int min = store.lower(var);
       if ((-Number{store.lower(-var)} - min) * weight > slack) {
         const auto max = static_cast<Int>(min + (weight == 1 ? slack : slack / weight));
-        if (!store.raise(-var, -max, Later{hint})) return false;
+        if (!store.raise(-var, -max, LazyReason{hint})) return false;
       }
       ++hint;
     }
     for (const auto [weight, lit] : sum_.lits) {
       if (weight <= slack) break;
-      if (!store.is_true(lit) && !store.set(~lit, Later{hint})) return false;
+      if (!store.is_true(lit) && !store.set(~lit, LazyReason{hint})) return false;
       ++hint;
     }
     return true;

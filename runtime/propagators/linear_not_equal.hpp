@@ -39,16 +39,16 @@ class LinearNotEqualPropagator {
         open_lit = &term;
       }
     }
-    if (open == 0) return rest != 0 || store.set(~linear_->condition, Later{0});
+    if (open == 0) return rest != 0 || store.set(~linear_->condition, LazyReason{0});
     if (!store.is_true(linear_->condition)) return true;
     if (open_lit != nullptr) {
       return (rest != 0 && rest != open_lit->weight) ||
-             store.set(rest == 0 ? open_lit->lit : ~open_lit->lit, Later{1});
+             store.set(rest == 0 ? open_lit->lit : ~open_lit->lit, LazyReason{1});
     }
     if (rest % open_var->weight != 0) return true;
     const Int value = saturate(rest / open_var->weight);
     return store.remove(View{Var::at(open_var->var.index())}, open_var->var.negated() ? -value : value,
-                        Later{1});
+                        LazyReason{1});
   }
 
   template <class Why>

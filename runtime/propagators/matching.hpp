@@ -8,6 +8,7 @@
 
 namespace btlang {
 
+// Domain consistency for alldifferent, by bipartite matching (Regin).
 // Items that all differ keep only the values that some matching of items to values gives them. All the values
 // lie in one mask, and every item keeps its values.
 class MatchingPropagator {

@@ -51,7 +51,7 @@ class MaximumPropagator {
   enum class Rule : std::uint8_t { ResultRises, ItemFalls, ResultFalls, OnlyItemRises };
   static constexpr std::uint32_t kRules = 4;
 
-  static Later hint(Rule rule, std::uint32_t item) {
+  static LazyReason hint(Rule rule, std::uint32_t item) {
     return {item * kRules + static_cast<std::uint32_t>(rule)};
   }
 

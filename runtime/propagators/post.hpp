@@ -22,7 +22,7 @@
 #include "runtime/propagators/product.hpp"
 #include "runtime/propagators/single_loop.hpp"
 #include "runtime/propagators/table.hpp"
-#include "runtime/propagators/while_useful.hpp"
+#include "runtime/propagators/throttled.hpp"
 
 namespace btlang {
 
@@ -31,16 +31,18 @@ void post_differs(S& store, std::span<const Differs> differs) {
   if (differs.empty()) return;
   std::vector<std::vector<View>> neighbours(store.problem().variables.size());
   for (const auto [first, second, gap] : differs) {
+    poll_stop();
     neighbours[first.index()].push_back({second, gap});
     neighbours[second.index()].push_back({first, -gap});
   }
   for (std::size_t index = 0; index < neighbours.size(); ++index) {
     std::vector<View>& items = neighbours[index];
+    poll_stop();
     if (items.empty()) continue;
     const auto taker = static_cast<std::uint32_t>(items.size());
     items.push_back({Var::at(index)});
     items.shrink_to_fit();
-    store.add(Exclusion(std::move(items), taker));
+    store.add(ForwardChecking(std::move(items), taker));
   }
 }
 
@@ -64,9 +66,10 @@ void post_one(S& store, const Linear& linear) {
 template <Store S>
 void post_one(S& store, const AllDifferent& different) {
   const std::span<const View> items = different.items;
-  for (std::uint32_t taker = 0; taker < items.size(); ++taker) store.add(Exclusion(items, taker));
+  for (std::uint32_t taker = 0; taker < items.size(); ++taker) store.add(ForwardChecking(items, taker));
   std::vector<Lit> places;
   for (const Int value : different.needed_values) {
+    poll_stop();
     places.clear();
     for (const View item : items) places.push_back(store.problem().value_lit(item, value));
     store.add_clause(places);
@@ -77,16 +80,16 @@ void post_one(S& store, const AllDifferent& different) {
     values = {std::min(values.min, store.min(item)), std::max(values.max, store.max(item))};
   constexpr std::uint32_t kPruningCredit = 30;
   for (const bool backwards : {false, true})
-    store.add(WhileUseful(HallIntervalPropagator(items, backwards), kPruningCredit));
+    store.add(Throttled(HallIntervalPropagator(items, backwards), kPruningCredit));
   if (Wide{values.max} - values.min < kMaskBits &&
       std::ranges::all_of(items, [&](View item) { return store.keeps_values(item.var); })) {
-    store.add(WhileUseful(MatchingPropagator(items, values.min), kPruningCredit));
+    store.add(Throttled(MatchingPropagator(items, values.min), kPruningCredit));
   }
 }
 
 template <Store S>
 void post_one(S& store, const Inverse& inverse) {
-  for (Int from = 0; from < std::ssize(inverse.forward); ++from) {
+  for (Int from = 0; from < std::ssize(inverse.forward); ++from, poll_stop()) {
     for (Int to = 0; to < std::ssize(inverse.backward); ++to) {
       const Lit there = store.problem().value_lit(inverse.forward[from], to);
       const Lit back = store.problem().value_lit(inverse.backward[to], from);
@@ -129,19 +132,19 @@ void post_one(S& store, const Function& function) {
 template <Store S>
 void post_one(S& store, const Circuit& circuit) {
   store.add(CircuitPropagator(circuit));
-  store.add(WhileUseful(CircuitReachPropagator(circuit)));
+  store.add(Throttled(CircuitReachPropagator(circuit)));
 }
 
 template <Store S>
 void post_one(S& store, const Cumulative& cumulative) {
   store.add(CumulativePropagator(cumulative));
-  for (const bool backwards : {false, true}) store.add(WhileUseful(EnergyPropagator(cumulative, backwards)));
+  for (const bool backwards : {false, true}) store.add(Throttled(EnergyPropagator(cumulative, backwards)));
 }
 
 template <Store S>
 void post_one(S& store, const Disjunctive& disjunctive) {
   for (const bool backwards : {false, true})
-    store.add(WhileUseful(EdgeFindingPropagator(disjunctive.tasks, backwards)));
+    store.add(Throttled(EdgeFindingPropagator(disjunctive.tasks, backwards)));
 }
 
 template <Store S>

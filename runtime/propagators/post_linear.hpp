@@ -29,20 +29,20 @@ void post_inequality(S& store, LinearSum sum, Wide bound, Lit condition, const S
 template <Store S>
 void post_differences(S& store, std::vector<Difference> edges) {
   if (edges.empty()) return;
-  std::ranges::stable_sort(edges, {}, &Difference::from);
+  std::ranges::stable_sort(edges, {}, polling([](const Difference& edge) { return edge.from; }));
   const auto graph =
       std::make_shared<DifferenceGraph>(std::move(edges), 2 * store.problem().variables.size());
   const std::vector<Difference>& sorted = graph->edges();
   std::vector<std::uint32_t> conditional;
-  for (std::uint32_t first = 0, at = 0; at < sorted.size(); ++at) {
+  for (std::uint32_t first = 0, at = 0; at < sorted.size(); ++at, poll_stop()) {
     if (sorted[at].condition != kTrueLit) conditional.push_back(at);
     if (at + 1 < sorted.size() && sorted[at + 1].from == sorted[at].from) continue;
     store.add(DifferencesFrom(graph, first, at + 1));
     first = at + 1;
   }
   const auto condition_of = [&](std::uint32_t index) { return sorted[index].condition; };
-  std::ranges::stable_sort(conditional, {}, condition_of);
-  for (auto first = conditional.begin(); first != conditional.end();) {
+  std::ranges::stable_sort(conditional, {}, polling(condition_of));
+  for (auto first = conditional.begin(); first != conditional.end(); poll_stop()) {
     const auto end = std::find_if(first, conditional.end(), [&](std::uint32_t index) {
       return condition_of(index) != condition_of(*first);
     });
@@ -65,6 +65,7 @@ void post_linears(S& store, std::span<const Linear* const> linears) {
     edges.push_back({static_cast<Int>(-bound), second, -first, condition});
   };
   for (const Linear* linear : linears) {
+    poll_stop();
     if (linear->relation == Linear::Relation::NotEqual) store.add(LinearNotEqualPropagator(*linear));
     for_each_side(*linear, [&](const Linear& side) { post_side(side.sum, side.bound, side.condition); });
   }

@@ -7,7 +7,8 @@
 
 namespace btlang {
 
-// Keeps the values that stand in a row whose other values are all present. Sets of rows are bit sets.
+// Keeps the values that stand in a row whose other values are all present. Sets of rows are bit sets, as in
+// Compact-Table (Demeulenaere and others), but they are not kept between calls.
 class TablePropagator {
  public:
   static constexpr Cost kCost = Cost::Linear;

@@ -5,13 +5,10 @@
 #include <span>
 
 #include "runtime/compile/problem.hpp"
+#include "runtime/model/work.hpp"
 #include "runtime/runtime.hpp"
 
 namespace btlang {
-
-// Effort, counted from what a search does so that runs repeat. A unit takes roughly a nanosecond.
-using Work = std::uint64_t;
-inline constexpr Work kMillisecondOfWork = 1'000'000;
 
 enum class Outcome : std::uint8_t {
   Found,      // A solution.

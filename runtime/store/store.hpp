@@ -24,8 +24,8 @@ constexpr Mask bits_between(Wide first, Wide last) {
 // Every change comes with its reason, which a store without learning never looks at. A reason is one of:
 //  - a Lit that is true;
 //  - a generic lambda that names true facts to an Explanation (store/trail/explanation.hpp);
-//  - Later, which has the store call the propagator's `explain` with the hint if the need arises.
-struct Later {
+//  - LazyReason, which has the store call the propagator's `explain` with the hint if the need arises.
+struct LazyReason {
   std::uint32_t hint = 0;
 };
 
@@ -40,6 +40,9 @@ struct Triggers {
   std::vector<Var> loses_value;  // Any change at all.
   std::vector<Lit> becomes_true;
 
+  [[nodiscard]] std::size_t size() const {
+    return min_rises.size() + becomes_fixed.size() + loses_value.size() + becomes_true.size();
+  }
   void on_min(View view) { min_rises.push_back(view.var); }
   void on_max(View view) { min_rises.push_back(-view.var); }
   void on_bounds(View view) { min_rises.insert(min_rises.end(), {view.var, -view.var}); }
@@ -64,7 +67,7 @@ concept Propagator = requires(const P& propagator, Triggers& triggers) {
 // A store may keep only the bounds of a variable. Erasing a value between them, also by way of a literal,
 // then does nothing, and such a value still counts as present.
 template <class S>
-concept Store = requires(S& store, Var var, Int value, Mask mask, Lit lit, Later reason) {
+concept Store = requires(S& store, Var var, Int value, Mask mask, Lit lit, LazyReason reason) {
   { store.problem() } -> std::same_as<const Problem&>;
   { store.lower(var) } -> std::same_as<Int>;
   { store.keeps_values(var) } -> std::same_as<bool>;

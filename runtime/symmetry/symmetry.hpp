@@ -8,8 +8,7 @@
 
 namespace btlang {
 
-// Turns each solution of a Model into one that is as good, at least where that one comes earlier in an order
-// of the variables: a variable takes the value of its source, renamed.
+// Turns each solution of a Model into one that is as good: a variable takes the value of its source, renamed.
 struct Symmetry {
   // Only the values that change.
   using Renaming = std::map<Int, Int>;

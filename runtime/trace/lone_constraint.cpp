@@ -12,7 +12,7 @@ std::optional<std::vector<Int>> shape_of(const Excerpt& excerpt) {
   }
   for (Term term; term.id < terms.size(); ++term.id) {
     const Op op = terms.op(term);
-    if (op == Op::Lookup || op == Op::Table || op == Op::Regular) return std::nullopt;
+    if (has_table(op)) return std::nullopt;
     shape.insert(shape.end(),
                  {static_cast<Int>(op), std::ssize(terms.operands(term)), std::ssize(terms.numbers(term))});
     for (const Term operand : terms.operands(term)) shape.push_back(operand.id);

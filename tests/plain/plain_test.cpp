@@ -1,3 +1,4 @@
+#include "runtime/presolve/presolve.hpp"
 #include "runtime/search/plain/walks.hpp"
 #include "tests/plain/harness.hpp"
 
@@ -229,8 +230,10 @@ TEST(Compile, SumsLeftOverFromPermutationsKeepEverySolution) {
     std::size_t expected = 1;
     while (search->resume(UINT64_MAX) == Outcome::Found)
       expected += checker.accepts(search->solution(), {}) ? 1 : 0;
-    EXPECT_EQ(count_of(caged), expected) << "seed " << seed;
-    with_implied_sums += compile(caged, Form::Plain).primitives.size() > caged.constraints.size() ? 1 : 0;
+    const Parameters parameters;
+    const Presolved presolved(caged, parameters);
+    EXPECT_EQ(count_of(presolved.model()), expected) << "seed " << seed;
+    with_implied_sums += presolved.applied().size();
   }
   EXPECT_GT(with_implied_sums, kSeeds / 2);
 }

@@ -1,6 +1,5 @@
 #include <gtest/gtest.h>
 
-#include "runtime/compile/thresholds.hpp"
 #include "tests/runtime/oracle.hpp"
 
 namespace btlang {
@@ -122,7 +121,7 @@ TEST(Tables, ThatOnlyStrengthenAnEncodingStayFew) {
     if (const auto* table = std::get_if<Table>(&primitive)) rows += table->rows.size() / table->items.size();
   }
   EXPECT_GT(rows, 0U);
-  EXPECT_LE(rows, threshold::kSpareRowsInAll);
+  EXPECT_LE(rows, Parameters().spare_rows_in_all);
 }
 
 TEST(RandomModels, HaveTheSolutionsThatBruteForceFinds) { expect_no_fault(3000, add_constraints); }

@@ -32,7 +32,7 @@ Term total(TermBuilder& make, std::span<const Term> terms) {
 
 std::vector<Symmetry> symmetries_of(const Model& model) {
   std::vector<Symmetry> found;
-  for (SymmetryFinder finder(model); !finder.is_done();) {
+  for (SymmetryFinder finder(model, ModelStructure(model)); !finder.is_done();) {
     if (auto symmetry = finder.try_next()) found.push_back(std::move(*symmetry));
   }
   return found;
@@ -100,17 +100,6 @@ bool keeps_solutions(const Symmetry& symmetry, const Solutions& solutions) {
   });
 }
 
-// An image that lowers any variable comes earlier in some order, and so must be a solution that is no worse.
-bool keeps_earlier_solutions(const Symmetry& symmetry, const Solutions& solutions, bool maximize) {
-  return std::ranges::all_of(solutions, [&](const auto& solution) {
-    const std::vector<Int> values = image_of(solution.first, symmetry);
-    if (std::ranges::equal(values, solution.first, std::greater_equal<>())) return true;
-    const auto image = solutions.find(values);
-    return image != solutions.end() &&
-           (maximize ? image->second >= solution.second : image->second <= solution.second);
-  });
-}
-
 TEST(Symmetries, KeepSolutionsAndNeverChangeAnAnswer) {
   std::uint64_t symmetric = 0;
   const std::uint64_t seeds = seeds_to_try(500);
@@ -127,50 +116,6 @@ TEST(Symmetries, KeepSolutionsAndNeverChangeAnAnswer) {
   EXPECT_GT(symmetric, seeds / 2);
 }
 
-// Asks for the greatest of them to be low, in one of the ways that a spec can.
-void minimise_ceiling(RandomModel& random, std::span<const Term> terms, bool exactly_so) {
-  TermBuilder& make = random.make();
-  const bool named = random.one_in(2);
-  const Term top = named ? random.model().add_variable({-3, exactly_so ? 60 : 3}) : make.max(terms);
-  for (const Term term : named ? terms : terms.first(0))
-    random.require(exactly_so || !random.one_in(8) ? make.less_equal(term, top) : make.less(term, top));
-  random.model().objectives = {
-      make.affine(exactly_so || !random.one_in(8) ? 1 : -1, top, random.between(0, 1))};
-  random.model().maximize = !exactly_so && random.one_in(3);
-}
-
-TEST(Symmetries, UnderACeilingNeverChangeAnAnswer) {
-  std::uint64_t renamed = 0;
-  const std::uint64_t seeds = seeds_to_try(600);
-  for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
-    RandomModel random(seed);
-    add_regular_model(random);
-    std::vector<Term> terms;
-    for (const Variable& variable : random.model().variables) {
-      if (terms.empty() || !random.one_in(12)) terms.push_back(variable.term);
-    }
-    minimise_ceiling(random, terms, false);
-    const Solutions expected = brute_force(random.model());
-    for (const Symmetry& symmetry : symmetries_of(random.model())) {
-      renamed += symmetry.renamings.size() - 1;
-      ASSERT_TRUE(keeps_earlier_solutions(symmetry, expected, random.model().maximize)) << "seed " << seed;
-    }
-    ASSERT_EQ(fault_in_answers(random.model(), expected, seed), "") << "seed " << seed;
-  }
-  EXPECT_GT(renamed, seeds / 20);
-}
-
-TEST(Symmetries, OfTheFewestColoursAreTheColours) {
-  for (std::uint64_t seed = 1; seed <= 6; ++seed) {
-    RandomModel random(seed);
-    const std::vector<Term> path = add_matrix(random, 1, 4, {1, 5})[0];
-    for (std::size_t at = 1; at < path.size(); ++at)
-      random.require(random.make().not_equal(path[at - 1], path[at]));
-    minimise_ceiling(random, path, true);
-    EXPECT_EQ(symmetries_of(random.model()).size(), 4U + 1U) << "seed " << seed;
-  }
-}
-
 TEST(Symmetries, OfALatinRectangleAreItsRowsColumnsAndValues) {
   RandomModel random(1);
   const Matrix rows = add_matrix(random, 3, 4, {1, 5});
@@ -184,10 +129,10 @@ TEST(Symmetries, AreNotTakenOnTrust) {
   RandomModel random(1);
   const std::vector<Term> row = add_matrix(random, 1, 2, {1, 3})[0];
   random.require(random.make().less(row[0], row[1]));
-  Statement statement(random.model());
-  EXPECT_TRUE(statement.is_kept_by({{{0}, {1}}}));
-  EXPECT_FALSE(statement.is_kept_by({{{1}, {0}}}));
-  EXPECT_FALSE(statement.is_kept_by({{{0, 1}, {1, 1}}, {{}, {{1, 2}, {2, 1}}}}));
+  CanonicalModel canonical(random.model(), ModelStructure(random.model()));
+  EXPECT_TRUE(canonical.is_invariant_under({{{0}, {1}}}));
+  EXPECT_FALSE(canonical.is_invariant_under({{{1}, {0}}}));
+  EXPECT_FALSE(canonical.is_invariant_under({{{0, 1}, {1, 1}}, {{}, {{1, 2}, {2, 1}}}}));
 }
 
 // With clauses alone, each way to number the groups would need a refutation of its own.

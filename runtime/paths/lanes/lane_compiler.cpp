@@ -4,7 +4,7 @@
 #include <map>
 #include <utility>
 
-#include "runtime/paths/lanes/tabulate.hpp"
+#include "runtime/vector_machine/tabulate.hpp"
 
 namespace btlang::paths {
 namespace {
@@ -42,22 +42,22 @@ Register LaneCompiler::distance(Term term) {
   compile_operands_first(term);
   const Register above = sum(terms_->operands(term), terms_->numbers(term), terms_->numbers(term).back());
   const Register below =
-      op == Op::AtMost ? kZeroRegister : compute({.code = LaneCode::AddScaled, .b = above, .m = as_word(-1)});
-  return compute({.code = LaneCode::Max, .a = above, .b = below});
+      op == Op::AtMost ? kZeroRegister : compute({.code = Code::AddScaled, .b = above, .m = as_word(-1)});
+  return compute({.code = Code::Max, .a = above, .b = below});
 }
 
 Register LaneCompiler::add_if(Register total, Mask mask) {
-  return compute({.code = LaneCode::AddIf, .a = total, .c = mask});
+  return compute({.code = Code::AddIf, .a = total, .c = mask});
 }
 
-Register LaneCompiler::compute(LaneInstruction instruction) {
+Register LaneCompiler::compute(Instruction instruction) {
   instruction.out = next_register_++;
   program_.register_count = std::max(program_.register_count, next_register_);
   append(instruction);
   return instruction.out;
 }
 
-Mask LaneCompiler::decide(LaneInstruction instruction) {
+Mask LaneCompiler::decide(Instruction instruction) {
   instruction.out = program_.mask_count;
   program_.mask_count += 2;
   append(instruction);
@@ -79,7 +79,7 @@ void LaneCompiler::begin(Mask mask) {
   section_register_ = next_register_;
   before_section_.clear();
   is_in_section_ = true;
-  append({.code = LaneCode::Begin, .c = mask});
+  append({.code = Code::Begin, .c = mask});
 }
 
 void LaneCompiler::end() {
@@ -153,7 +153,7 @@ Mask LaneCompiler::compiled_condition(Term term) {
   if (const auto value = terms_->constant_value(term)) return *value != 0 ? kAllLanes : kNoLanes;
   Compiled& compiled = entry(term);
   if (!compiled.mask) {
-    compiled.mask = decide({.code = LaneCode::Within, .a = compiled.number.value_or(kZeroRegister), .k = 1});
+    compiled.mask = decide({.code = Code::Within, .a = compiled.number.value_or(kZeroRegister), .k = 1});
   }
   return *compiled.mask;
 }
@@ -162,14 +162,13 @@ LaneCompiler::Compiled LaneCompiler::compile_leaf(Term term) {
   if (terms_->op(term) == Op::Variable) {
     const Field& field = program_.layout->fields()[terms_->variable_index(term)];
     const Register word = LaneProgram::state_word(field.word);
-    return {
-        compute({.code = LaneCode::Extract, .a = word, .c = field.shift, .m = field.mask, .k = field.min}),
-        {}};
+    return {compute({.code = Code::Extract, .a = word, .c = field.shift, .m = field.mask, .k = field.min}),
+            {}};
   }
   if (terms_->op(term) == Op::Not) return {{}, negated(compiled_condition(terms_->operands(term)[0]))};
   if (const auto holds = pattern(term, true)) return {{}, match(*holds)};
   const Word value = as_word(terms_->bounds(term).min);
-  return {value == 0 ? kZeroRegister : compute({.code = LaneCode::Add, .k = value}), {}};
+  return {value == 0 ? kZeroRegister : compute({.code = Code::Add, .k = value}), {}};
 }
 
 LaneCompiler::Compiled LaneCompiler::compile(Term term) {
@@ -184,34 +183,40 @@ LaneCompiler::Compiled LaneCompiler::compile(Term term) {
     case Op::Member:
       if (numbers.size() != 2) break;
       return {{},
-              decide({.code = LaneCode::Within,
+              decide({.code = Code::Within,
                       .a = compiled_number(operands[0]),
                       .m = as_word(Wide{numbers[1]} - numbers[0]),
                       .k = as_word(numbers[0])})};
     case Op::Not: return {{}, negated(compiled_condition(operands[0]))};
     case Op::And: return {{}, junction(operands, true)};
     case Op::Or: return {{}, negated(junction(operands, false))};
-    case Op::Xor:
-      return {compute({.code = LaneCode::Extract, .a = fold(LaneCode::Add, operands), .m = 1}), {}};
-    case Op::Product: return {fold(LaneCode::Product, operands), {}};
-    case Op::Min: return {fold(LaneCode::Min, operands), {}};
-    case Op::Max: return {fold(LaneCode::Max, operands), {}};
+    case Op::Xor: return {compute({.code = Code::Extract, .a = fold(Code::Add, operands), .m = 1}), {}};
+    case Op::Product: return {fold(Code::Product, operands), {}};
+    case Op::Min: return {fold(Code::Min, operands), {}};
+    case Op::Max: return {fold(Code::Max, operands), {}};
     case Op::Choice:
-      return {compute({.code = LaneCode::Select,
+      return {compute({.code = Code::Select,
                        .a = compiled_number(operands[1]),
                        .b = compiled_number(operands[2]),
                        .c = compiled_condition(operands[0])}),
               {}};
     case Op::Element: return {element(operands), {}};
     case Op::Lookup: return {lookup(compiled_number(operands[0]), terms_->table(numbers)), {}};
-    default: break;
+    case Op::Abs: return {compute({.code = Code::Abs, .a = compiled_number(operands[0])}), {}};
+    case Op::Constant:
+    case Op::Variable:
+    case Op::Quotient:
+    case Op::Remainder:
+    case Op::Power:
+    case Op::Table:
+    case BTLANG_GLOBAL_OPS: break;
   }
   return {any_operation(term), {}};
 }
 
 Mask LaneCompiler::match(const Pattern& pattern) {
   const Register word = LaneProgram::state_word(pattern.word);
-  return decide({.code = LaneCode::Match, .a = word, .m = pattern.bits, .k = pattern.values});
+  return decide({.code = Code::Match, .a = word, .m = pattern.bits, .k = pattern.values});
 }
 
 // Whether every condition has the wanted truth value. The patterns in one word take one test together.
@@ -230,7 +235,7 @@ Mask LaneCompiler::junction(std::span<const Term> conditions, bool wanted) {
   for (const auto& [word, merged] : patterns) masks.push_back(match(merged));
   std::erase(masks, kAllLanes);
   if (masks.size() <= 1) return masks.empty() ? kAllLanes : masks[0];
-  return decide({.code = LaneCode::All, .b = list(masks), .c = count_of(masks)});
+  return decide({.code = Code::All, .b = list(masks), .c = count_of(masks)});
 }
 
 // The bounds of the sum that a comparison tests, unless it needs more than a word.
@@ -253,8 +258,8 @@ Mask LaneCompiler::comparison(Term term, Interval sum_bounds) {
   auto coefficients = terms_->numbers(term);
   const Int lowest = terms_->op(term) == Op::IsZero ? 0 : sum_bounds.min;
   if (lowest > 0) return kNoLanes;
-  LaneInstruction test{
-      .code = LaneCode::Within, .m = as_word(-lowest), .k = as_word(Wide{lowest} - coefficients.back())};
+  Instruction test{
+      .code = Code::Within, .m = as_word(-lowest), .k = as_word(Wide{lowest} - coefficients.back())};
   if (coefficients[0] == -1) {
     test.b = compiled_number(addends[0]);
     addends = addends.subspan(1);
@@ -273,13 +278,13 @@ Register LaneCompiler::sum(std::span<const Term> addends, std::span<const Int> c
   Register total = plain < addends.size() ? compiled_number(addends[plain]) : kZeroRegister;
   for (std::size_t at = 0; at < addends.size(); ++at) {
     if (at == plain) continue;
-    total = compute({.code = coefficients[at] == 1 ? LaneCode::Add : LaneCode::AddScaled,
+    total = compute({.code = coefficients[at] == 1 ? Code::Add : Code::AddScaled,
                      .a = total,
                      .b = compiled_number(addends[at]),
                      .m = as_word(coefficients[at]),
                      .k = as_word(std::exchange(offset, 0))});
   }
-  return offset == 0 ? total : compute({.code = LaneCode::Add, .a = total, .k = as_word(offset)});
+  return offset == 0 ? total : compute({.code = Code::Add, .a = total, .k = as_word(offset)});
 }
 
 // Moves often look at the same sum with different offsets, such as a square's neighbours.
@@ -292,10 +297,10 @@ Register LaneCompiler::shifted_sum(std::span<const Term> addends, std::span<cons
   if (is_new) earlier->second = {sum(addends, coefficients, numbers.back()), numbers.back()};
   const auto [total, offset] = earlier->second;
   return is_new ? total
-                : compute({.code = LaneCode::Add, .a = total, .k = as_word(Wide{numbers.back()} - offset)});
+                : compute({.code = Code::Add, .a = total, .k = as_word(Wide{numbers.back()} - offset)});
 }
 
-Register LaneCompiler::fold(LaneCode code, std::span<const Term> operands) {
+Register LaneCompiler::fold(Code code, std::span<const Term> operands) {
   Register result = compiled_number(operands[0]);
   for (const Term operand : operands.subspan(1)) {
     result = compute({.code = code, .a = result, .b = compiled_number(operand)});
@@ -307,23 +312,23 @@ Register LaneCompiler::element(std::span<const Term> operands) {
   const Register key = compiled_number(operands[0]);
   const auto items = operands.subspan(1);
   if (std::ranges::any_of(items, [&](Term item) { return terms_->op(item) != Op::Variable; })) {
-    return compute({.code = LaneCode::Pick, .a = key, .b = list_numbers(items), .c = count_of(items)});
+    return compute({.code = Code::Pick, .a = key, .b = list_numbers(items), .c = count_of(items)});
   }
   std::vector<std::uint32_t> variables;
   variables.reserve(items.size());
   for (const Term item : items) variables.push_back(static_cast<std::uint32_t>(terms_->variable_index(item)));
   const std::vector<FieldRun> runs = field_runs(*program_.layout, variables);
   if (runs.empty())
-    return compute({.code = LaneCode::Read, .a = key, .b = list(variables), .c = count_of(items)});
+    return compute({.code = Code::Read, .a = key, .b = list(variables), .c = count_of(items)});
   Register value = kZeroRegister;
   for (const FieldRun& run : runs)
-    value = compute({.code = LaneCode::ReadRun, .a = value, .b = key, .k = list(run)});
+    value = compute({.code = Code::ReadRun, .a = value, .b = key, .k = list(run)});
   return value;
 }
 
 Register LaneCompiler::lookup(Register key, const ConstantTable& table) {
   program_.tables.push_back(&table);
-  return compute({.code = LaneCode::Lookup, .a = key, .c = count_of(program_.tables) - 1});
+  return compute({.code = Code::Lookup, .a = key, .c = count_of(program_.tables) - 1});
 }
 
 Register LaneCompiler::any_operation(Term term) {
@@ -333,7 +338,7 @@ Register LaneCompiler::any_operation(Term term) {
     return lookup(sum(operands, table->strides, table->offset), *program_.own_tables.back());
   }
   return compute(
-      {.code = LaneCode::Evaluate, .b = list_numbers(operands), .c = count_of(operands), .k = term.id});
+      {.code = Code::Evaluate, .b = list_numbers(operands), .c = count_of(operands), .k = term.id});
 }
 
 std::uint32_t LaneCompiler::list_numbers(std::span<const Term> operands) {

@@ -22,8 +22,8 @@ class LaneCompiler {
   Register add_if(Register total, Mask mask);
 
   // Gives the instruction a new register to fill.
-  Register compute(LaneInstruction instruction);
-  void append(const LaneInstruction& instruction) { program_.instructions.push_back(instruction); }
+  Register compute(Instruction instruction);
+  void append(const Instruction& instruction) { program_.instructions.push_back(instruction); }
   std::uint32_t list(std::span<const std::uint32_t> entries);
   Word list(const FieldRun& run);
 
@@ -55,13 +55,13 @@ class LaneCompiler {
   Compiled& entry(Term term);
   Register compiled_number(Term term);
   Mask compiled_condition(Term term);
-  Mask decide(LaneInstruction instruction);
+  Mask decide(Instruction instruction);
   Mask match(const Pattern& pattern);
   Mask junction(std::span<const Term> conditions, bool wanted);
   Mask comparison(Term term, Interval sum_bounds);
   Register sum(std::span<const Term> addends, std::span<const Int> coefficients, Int offset);
   Register shifted_sum(std::span<const Term> addends, std::span<const Int> numbers);
-  Register fold(LaneCode code, std::span<const Term> operands);
+  Register fold(Code code, std::span<const Term> operands);
   Register element(std::span<const Term> operands);
   Register lookup(Register key, const ConstantTable& table);
   Register any_operation(Term term);

@@ -1,7 +1,6 @@
 #include "runtime/paths/lanes/lane_machine.hpp"
 
 #include "runtime/model/meaning.hpp"
-#include "runtime/simd/chosen_lanes.hpp"
 #include "runtime/simd/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -9,11 +8,13 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "runtime/vector_machine/arithmetic_inl.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace btlang::paths::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
+using namespace vector_machine::HWY_NAMESPACE;
 
 using Tag = hn::CappedTag<Word, 8>;
 using SignedTag = hn::RebindToSigned<Tag>;
@@ -24,7 +25,6 @@ constexpr std::size_t kWidth = hn::MaxLanes(kTag);
 
 HWY_INLINE Vector load(const Word* lanes) { return hn::LoadU(kTag, lanes); }
 HWY_INLINE Vector all(Word word) { return hn::Set(kTag, word); }
-HWY_INLINE auto as_signed(Vector vector) { return hn::BitCast(kSignedTag, vector); }
 
 HWY_INLINE auto lanes_in(Word mask, std::size_t lane) {
   const std::array<std::uint8_t, 8> bits{static_cast<std::uint8_t>(mask >> lane & first_lanes(kWidth))};
@@ -40,8 +40,8 @@ HWY_INLINE void compress(Word chosen, std::size_t count, Word* to, Lanes lanes_a
     hn::StoreU(Vector{_mm512_maskz_compress_epi64(static_cast<__mmask8>(bits), lanes_at(lane).raw)}, kTag,
                to);
 #else
-    const Vector order = (all(kChosenLanes[bits]) >> hn::ShiftLeft<2>(hn::Iota(kTag, 0))) & all(kWidth - 1);
-    hn::StoreU(hn::TableLookupLanes(lanes_at(lane), hn::IndicesFromVec(kTag, order)), kTag, to);
+    hn::StoreU(hn::TableLookupLanes(lanes_at(lane), hn::IndicesFromVec(kTag, chosen_lanes(kTag, bits))), kTag,
+               to);
 #endif
     to += hwy::PopCount(bits);
   }
@@ -83,12 +83,12 @@ class Pass {
   }
 
   HWY_INLINE void run(std::uint32_t first_source, Successors* successors) {
-    const LaneInstruction* const end = program_->instructions.data() + program_->instructions.size();
-    for (const LaneInstruction* next = program_->instructions.data(); next != end; ++next) {
-      if (next->code == LaneCode::Begin) {
+    const Instruction* const end = program_->instructions.data() + program_->instructions.size();
+    for (const Instruction* next = program_->instructions.data(); next != end; ++next) {
+      if (next->code == Code::Begin) {
         active_ = masks_[next->c] & first_lanes(count_);
         if (active_ == 0) next += next->k;
-      } else if (next->code == LaneCode::Emit) {
+      } else if (next->code == Code::Emit) {
         emit(*next, first_source, *successors);
       } else {
         work_out(*next);
@@ -96,36 +96,30 @@ class Pass {
     }
   }
 
- private:
   [[nodiscard]] HWY_INLINE Word* column(Register name) const { return registers_[name].lanes.data(); }
-  [[nodiscard]] HWY_INLINE const std::uint32_t* listed(const LaneInstruction& step) const {
+
+  template <class Visit>
+  HWY_INLINE void for_each_vector(Visit visit) const {
+    const std::size_t count = kTakesAllLanes ? kLanes : count_;
+#pragma GCC unroll 8
+    for (std::size_t lane = 0; lane < count; lane += kWidth) visit(lane);
+  }
+
+ private:
+  [[nodiscard]] HWY_INLINE const std::uint32_t* listed(const Instruction& step) const {
     return program_->lists.data() + step.b;
   }
 
-  template <class Result>
-  HWY_INLINE void fill(const LaneInstruction& step, Result result) const {
-    const Word* const a = column(step.a);
-    const Word* const b = column(step.b);
-    Word* const out = column(step.out);
-    const std::size_t count = kTakesAllLanes ? kLanes : count_;
-#pragma GCC unroll 8
-    for (std::size_t lane = 0; lane < count; lane += kWidth) {
-      hn::Store(hn::BitCast(kTag, result(load(a + lane), load(b + lane), lane)), kTag, out + lane);
-    }
-  }
-
   template <class Test>
-  HWY_INLINE void decide(const LaneInstruction& step, Mask out, Test test) const {
+  HWY_INLINE void decide(const Instruction& step, Mask out, Test test) const {
     const Word* const a = column(step.a);
     const Word* const b = column(step.b);
     Word mask = 0;
-    const std::size_t count = kTakesAllLanes ? kLanes : count_;
-#pragma GCC unroll 8
-    for (std::size_t lane = 0; lane < count; lane += kWidth) {
+    for_each_vector([&](std::size_t lane) {
       std::array<std::uint8_t, 8> bits{};
       hn::StoreMaskBits(kTag, test(load(a + lane), load(b + lane)), bits.data());
       mask |= Word{bits[0]} << lane;
-    }
+    });
     set_mask(out, mask);
   }
 
@@ -135,7 +129,7 @@ class Pass {
   }
 
   template <class Result>
-  HWY_INLINE void fill_active(const LaneInstruction& step, Result result) const {
+  HWY_INLINE void fill_active(const Instruction& step, Result result) const {
     const Word* const keys = column(step.a);
     Word* const out = column(step.out);
     for (Word lanes = active_; lanes != 0; lanes &= lanes - 1) {
@@ -144,57 +138,44 @@ class Pass {
     }
   }
 
-  HWY_INLINE void work_out(const LaneInstruction& step) const {
+  HWY_INLINE void work_out(const Instruction& step) const {
     const Vector m = all(step.m);
     const Vector k = all(step.k);
-    const auto shift = static_cast<int>(step.c);
     switch (step.code) {
-      case LaneCode::Extract:
-        return fill(step,
-                    [&](Vector a, Vector, std::size_t) { return (hn::ShiftRightSame(a, shift) & m) + k; });
-      case LaneCode::Add: return fill(step, [&](Vector a, Vector b, std::size_t) { return a + b + k; });
-      case LaneCode::AddScaled:
-        return fill(step, [&](Vector a, Vector b, std::size_t) { return a + b * m + k; });
-      case LaneCode::AddIf:
-        return fill(step, [&, mask = masks_[step.c]](Vector a, Vector, std::size_t lane) {
+      case Code::AddIf:
+        return fill(kTag, *this, step, [&, mask = masks_[step.c]](Vector a, Vector, std::size_t lane) {
           return a + hn::IfThenElseZero(lanes_in(mask, lane), all(1));
         });
-      case LaneCode::Product: return fill(step, [](Vector a, Vector b, std::size_t) { return a * b; });
-      case LaneCode::Min:
-        return fill(step,
-                    [](Vector a, Vector b, std::size_t) { return hn::Min(as_signed(a), as_signed(b)); });
-      case LaneCode::Max:
-        return fill(step,
-                    [](Vector a, Vector b, std::size_t) { return hn::Max(as_signed(a), as_signed(b)); });
-      case LaneCode::Select:
-        return fill(step, [mask = masks_[step.c]](Vector a, Vector b, std::size_t lane) {
+      case Code::Select:
+        return fill(kTag, *this, step, [mask = masks_[step.c]](Vector a, Vector b, std::size_t lane) {
           return hn::IfThenElse(lanes_in(mask, lane), a, b);
         });
-      case LaneCode::ReadRun: return read_run(step);
-      case LaneCode::StoreRun: return store_run(step);
-      case LaneCode::Match: return decide(step, step.out, [&](Vector a, Vector) { return (a & m) == k; });
-      case LaneCode::Within:
+      case Code::ReadRun: return read_run(step);
+      case Code::StoreRun: return store_run(step);
+      case Code::Match: return decide(step, step.out, [&](Vector a, Vector) { return (a & m) == k; });
+      case Code::Within:
         return decide(step, negated(step.out), [&](Vector a, Vector b) { return m < a - b - k; });
-      case LaneCode::All: return conjoin(step);
-      case LaneCode::Lookup: return look_up(step);
-      case LaneCode::Read: return read(step);
-      case LaneCode::Pick:
+      case Code::All: return conjoin(step);
+      case Code::Lookup: return look_up(step);
+      case Code::Read: return read(step);
+      case Code::Pick:
         return fill_active(step, [&, items = listed(step)](Word key, std::size_t lane) {
           return column(items[nearest_key(key, step.c)])[lane];
         });
-      case LaneCode::Store: return store(step);
-      default: return evaluate(step);
+      case Code::Store: return store(step);
+      case Code::Evaluate: return evaluate(step);
+      default: return run_arithmetic(kTag, *this, step);
     }
   }
 
-  HWY_INLINE void read_run(const LaneInstruction& step) const {
+  HWY_INLINE void read_run(const Instruction& step) const {
     const FieldRun run = program_->runs[step.k];
     const Word* const words = column(LaneProgram::state_word(run.first.word));
     const auto first_key = as_signed(all(run.first_key));
     const auto last_key = as_signed(all(run.first_key + run.count - 1));
     const auto lowest_key =
         hn::Set(kSignedTag, run.first_key == 0 ? INT64_MIN : static_cast<Int>(run.first_key));
-    fill(step, [&](Vector earlier, Vector key, std::size_t lane) {
+    fill(kTag, *this, step, [&](Vector earlier, Vector key, std::size_t lane) {
       const auto place = hn::BitCast(kTag, hn::Min(hn::Max(as_signed(key), first_key), last_key) - first_key);
       const Vector value =
           ((load(words + lane) >> shifts_in(run, place)) & all(run.first.mask)) + all(run.first.min);
@@ -202,10 +183,10 @@ class Pass {
     });
   }
 
-  HWY_INLINE void store_run(const LaneInstruction& step) const {
+  HWY_INLINE void store_run(const Instruction& step) const {
     const FieldRun run = program_->runs[step.k];
     const Word* const values = column(step.d);
-    fill(step, [&, mask = masks_[step.c]](Vector word, Vector key, std::size_t lane) {
+    fill(kTag, *this, step, [&, mask = masks_[step.c]](Vector word, Vector key, std::size_t lane) {
       const Vector place = key - all(run.first_key);
       const Vector shifts = shifts_in(run, place) & all(kWordBits - 1);
       const Vector changes =
@@ -215,17 +196,17 @@ class Pass {
     });
   }
 
-  HWY_INLINE void conjoin(const LaneInstruction& step) const {
+  HWY_INLINE void conjoin(const Instruction& step) const {
     Word mask = ~Word{0};
 #pragma GCC unroll 4
     for (const Mask part : std::span(listed(step), step.c)) mask &= masks_[part];
     set_mask(step.out, mask);
   }
 
-  HWY_INLINE void look_up(const LaneInstruction& step) const {
+  HWY_INLINE void look_up(const Instruction& step) const {
     const ConstantTable& table = *program_->tables[step.c];
     const auto last = as_signed(all(table.size() - 1));
-    fill(step, [&](Vector key, Vector, std::size_t) {
+    fill(kTag, *this, step, [&](Vector key, Vector, std::size_t) {
       return hn::Min(hn::Max(as_signed(key), hn::Zero(kSignedTag)), last);
     });
     const auto from = [lanes = column(step.out), count = count_](auto entries) {
@@ -235,14 +216,14 @@ class Pass {
     table.bytes().empty() ? from(table.values()) : from(table.bytes());
   }
 
-  HWY_INLINE void read(const LaneInstruction& step) const {
+  HWY_INLINE void read(const Instruction& step) const {
     fill_active(step, [this, variables = listed(step), count = step.c](Word key, std::size_t lane) {
       const Field& field = fields_[variables[nearest_key(key, count)]];
       return field.decode(column(LaneProgram::state_word(field.word))[lane]);
     });
   }
 
-  HWY_INLINE void store(const LaneInstruction& step) const {
+  HWY_INLINE void store(const Instruction& step) const {
     const Word* const keys = column(step.a);
     const Word* const values = column(step.b);
     const Field* const fields = fields_ + step.k;
@@ -255,7 +236,7 @@ class Pass {
     }
   }
 
-  HWY_INLINE void evaluate(const LaneInstruction& step) const {
+  HWY_INLINE void evaluate(const Instruction& step) const {
     const Terms& terms = *program_->terms;
     const Term term{static_cast<std::uint32_t>(step.k)};
     std::vector<Int>& operands = memory_->operands;
@@ -266,8 +247,7 @@ class Pass {
     });
   }
 
-  HWY_INLINE void emit(const LaneInstruction& step, std::uint32_t first_source,
-                       Successors& successors) const {
+  HWY_INLINE void emit(const Instruction& step, std::uint32_t first_source, Successors& successors) const {
     const auto copy_active = [&](Register from, BigArray<Word>& to) {
       compress(active_, count_, to.room_for(kLanes + kWidth),
                [lanes = column(from)](std::size_t lane) { return load(lanes + lane); });

@@ -1,12 +1,12 @@
-// A flat program that works on up to 64 states at once, one in each lane, so that its loops are vector code
-// and the cost of interpreting it is shared. A number is a register, with a word for each lane. A condition
-// is a mask, with a bit for each lane.
+// A program of the vector machine that works on up to 64 packed states at once. A number is a register, with
+// a word for each lane. A condition is a mask, with a bit for each lane.
 #pragma once
 
 #include <memory>
 #include <vector>
 
 #include "runtime/paths/lanes/field_runs.hpp"
+#include "runtime/vector_machine/instruction.hpp"
 
 namespace btlang::paths {
 
@@ -22,48 +22,10 @@ inline constexpr Mask kNoLanes = 0;
 inline constexpr Mask kAllLanes = 1;
 constexpr Mask negated(Mask mask) { return mask ^ 1U; }
 
-// Arithmetic wraps, which is exact because every term's value fits a word.
-enum class LaneCode : std::uint8_t {
-  Extract,    // out = (a >> c & m) + k
-  Add,        // out = a + b + k
-  AddScaled,  // out = a + b * m + k
-  AddIf,      // out = a + (mask c ? 1 : 0)
-  Product,    // out = a * b
-  Min,        // out = min(a, b)
-  Max,        // out = max(a, b)
-  Select,     // out = mask c ? a : b
-  ReadRun,    // out = the state's variable in run k at key b, or a where the key is in an earlier run
-  StoreRun,   // out = a with the variable in run k at key b, if any, set to d, in the lanes of mask c
-  Match,      // mask out = (a & m) == k
-  Within,     // mask out = a - b - k <= m, unsigned
-  All,        // mask out = all of the c masks listed from b
-  Lookup,     // out = entry a of table c, or the nearest
-
-  // These go lane by lane, through the active lanes only. A key out of range counts as the nearest.
-  Read,      // out = the state's variable at key a of the c listed from b
-  Pick,      // out = the register at key a of the c listed from b
-  Store,     // Sets variable k + a of the new state to b, in the lanes of mask c.
-  Evaluate,  // out = what term k means on the c registers listed from b
-
-  Begin,  // Makes the lanes of mask c active, or with none skips the next k instructions.
-  Emit,   // The active lanes have a successor by move k, of cost a, with its words listed from b.
-};
-
-struct LaneInstruction {
-  LaneCode code;
-  std::uint32_t out = 0;
-  std::uint32_t a = 0;
-  std::uint32_t b = 0;
-  std::uint32_t c = 0;
-  std::uint32_t d = 0;
-  Word m = 0;
-  Word k = 0;
-};
-
 struct LaneProgram {
   const Terms* terms = nullptr;
   const StateLayout* layout = nullptr;
-  std::vector<LaneInstruction> instructions;
+  std::vector<Instruction> instructions;
   std::vector<std::uint32_t> lists;
   std::vector<FieldRun> runs;
   std::vector<const ConstantTable*> tables;

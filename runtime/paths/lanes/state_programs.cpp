@@ -37,13 +37,13 @@ class NewState {
       merged = {merged.kept & patch->kept, merged.added + patch->added};
     }
     for (const auto& [word, patch] : patches) {
-      change(word, {.code = LaneCode::Extract, .m = patch.kept, .k = patch.added});
+      change(word, {.code = Code::Extract, .m = patch.kept, .k = patch.added});
     }
     for (const StateWrite* write : others) store(*write);
   }
 
   void emit(std::size_t move, Register cost) {
-    compiler_->append({.code = LaneCode::Emit, .a = cost, .b = compiler_->list(words_), .k = move});
+    compiler_->append({.code = Code::Emit, .a = cost, .b = compiler_->list(words_), .k = move});
   }
 
  private:
@@ -70,7 +70,7 @@ class NewState {
     return Patch{.added = static_cast<Word>(numbers[1]) << field.shift};
   }
 
-  void change(std::uint32_t word, LaneInstruction instruction) {
+  void change(std::uint32_t word, Instruction instruction) {
     instruction.a = words_[word];
     instruction.out = words_[word] = compiler_->program().new_state_word(word);
     compiler_->append(instruction);
@@ -85,14 +85,14 @@ class NewState {
     const std::vector<FieldRun> runs = field_runs(*compiler_->program().layout, variables);
     for (const FieldRun& run : runs) {
       change(run.first.word,
-             {.code = LaneCode::StoreRun, .b = key, .c = lanes, .d = value, .k = compiler_->list(run)});
+             {.code = Code::StoreRun, .b = key, .c = lanes, .d = value, .k = compiler_->list(run)});
     }
     if (!runs.empty()) return;
     for (const std::uint32_t variable : variables) {
       const std::uint32_t word = fields_[variable].word;
-      if (words_[word] == LaneProgram::state_word(word)) change(word, {.code = LaneCode::Add});
+      if (words_[word] == LaneProgram::state_word(word)) change(word, {.code = Code::Add});
     }
-    compiler_->append({.code = LaneCode::Store, .a = key, .b = value, .c = lanes, .k = cell.first});
+    compiler_->append({.code = Code::Store, .a = key, .b = value, .c = lanes, .k = cell.first});
   }
 
   LaneCompiler* compiler_;
@@ -134,7 +134,7 @@ LaneProgram compile_distance(const Model& model, const StateLayout& layout) {
   for (const Term part : parts) {
     total = parts.size() > kMostMeasuredParts
                 ? compiler.add_if(total, negated(compiler.condition(part)))
-                : compiler.compute({.code = LaneCode::Add, .a = total, .b = compiler.distance(part)});
+                : compiler.compute({.code = Code::Add, .a = total, .b = compiler.distance(part)});
   }
   return compiler.finish(total);
 }

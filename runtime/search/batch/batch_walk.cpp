@@ -145,7 +145,7 @@ std::optional<Work> work_to_plan_batches(const Problem& problem) {
 }
 
 std::unique_ptr<Walk> make_batch_walk(const Problem& problem, InstructionSet set) {
-  std::optional<Rules> rules = rules_of(*problem.model);
+  std::optional<Rules> rules = rules_of(*problem.model, *problem.structure);
   if (!rules) return nullptr;
   return std::make_unique<BatchWalk>(problem, std::make_shared<Rules>(std::move(*rules)), set);
 }

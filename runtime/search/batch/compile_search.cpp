@@ -105,11 +105,12 @@ class SearchCompiler {
         case Kind::Value:
           if (const std::optional<Value> value = work_out(node, state)) learn(index, *value);
           break;
-        case Kind::True: write_.keep_outside(operand(node, 0), {0, 0}); break;
+        case Kind::Truth: write_.keep_outside(operand(node, 0), node.range); break;
         case Kind::Different:
           if (!keep_different(node, state)) return false;
           break;
-        default:
+        case Kind::Within:
+        case Kind::NotZero:
           if (!state.is_met) check_sum(node, state);
       }
       if (program_.column_count + write_.written() > kMostInstructions) return false;

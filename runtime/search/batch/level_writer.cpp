@@ -34,7 +34,7 @@ Value LevelWriter::add(Value total, Int coefficient, Value addend) {
   const Int offset = static_cast<std::int32_t>(total.offset + coefficient * addend.offset);
   if (addend.column == 0) return {total.column, offset};
   if (total.column == 0 && coefficient == 1) return {addend.column, offset};
-  return compute({.code = Code::Add,
+  return compute({.code = coefficient == 1 ? Code::Add : Code::AddScaled,
                   .a = total.column,
                   .b = addend.column,
                   .m = as_lane(coefficient),
@@ -53,7 +53,7 @@ Value LevelWriter::combine(Op op, Value first, Value second) {
 
 Value LevelWriter::is_within(Value value, Interval range) {
   if (range.min > range.max) return {};
-  return compute({.code = Code::Within,
+  return compute({.code = Code::InRange,
                   .a = value.column,
                   .m = as_lane(range.max - range.min),
                   .k = as_lane(value.offset - range.min)});
@@ -64,11 +64,8 @@ Value LevelWriter::operation(const Rules::Node& node, std::span<const Value> ope
   if (const Rules::Table& table = node.table; table.size != 0) {
     Value key{0, static_cast<std::int32_t>(table.offset)};
     for (std::size_t at = 0; at < operands.size(); ++at) key = add(key, table.strides[at], operands[at]);
-    return compute({.code = Code::Lookup,
-                    .a = key.column,
-                    .m = table.first,
-                    .k = as_lane(key.offset),
-                    .size = table.size});
+    return compute(
+        {.code = Code::Lookup, .a = key.column, .d = table.size, .m = table.first, .k = as_lane(key.offset)});
   }
   const auto from_key_on = [&](Int key, Value chosen, Value otherwise) {
     return compute({.code = Code::Choose,
@@ -95,12 +92,28 @@ Value LevelWriter::operation(const Rules::Node& node, std::span<const Value> ope
       if (const Interval bounds = terms.bounds(terms.operands(node.term)[0]); numbers.size() == 2)
         return is_within(operands[0], {std::max(numbers[0], bounds.min), std::min(numbers[1], bounds.max)});
       [[fallthrough]];
-    default:
+    case Op::Quotient:
+    case Op::Remainder:
+    case Op::Power:
       return compute({.code = Code::Evaluate,
                       .a = column_of(operands.front()),
                       .b = column_of(operands.back()),
                       .k = node.term.id});
+    case Op::Constant:
+    case Op::Variable:
+    case Op::Sum:
+    case Op::AtMost:
+    case Op::IsZero:
+    case Op::And:
+    case Op::Or:
+    case Op::Xor:
+    case Op::Min:
+    case Op::Max:
+    case Op::Lookup:
+    case Op::Table:
+    case BTLANG_GLOBAL_OPS: break;
   }
+  throw std::logic_error("this operation is added up, tabulated or refused elsewhere");
 }
 
 void LevelWriter::keep(Code code, Value value, Interval range, bool is_spent) {

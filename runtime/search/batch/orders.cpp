@@ -8,16 +8,16 @@ namespace {
 
 using Kind = Rules::Kind;
 
-// Variables that must all be known for something to be checked. Each has a part in it, and it draws them the
-// more, the larger that part is of what is still unknown.
-struct Tie {
+// The variables of a rule, which must all be known for it to be checked. Each has a part in the scope, and
+// scores by how large that part is of what is still unknown.
+struct Scope {
   double strength = 1;
   double unknown = 0;
 };
 
-class Greedy {
+class GreedyOrder {
  public:
-  Greedy(const Rules& rules, std::span<const Domain> domains)
+  GreedyOrder(const Rules& rules, std::span<const Domain> domains)
       : rules_(&rules), domains_(domains), parts_(domains.size()) {
     for (const Rules::Node& node : rules.nodes) {
       if (node.kind == Kind::Within) {
@@ -30,26 +30,26 @@ class Greedy {
     }
   }
 
-  // An eager one finishes one tie before it starts on the next.
+  // An eager one finishes one scope before it starts on the next.
   [[nodiscard]] Order order(bool is_eager) const {
-    std::vector<Tie> ties = ties_;
+    std::vector<Scope> scopes = scopes_;
     Order rest(domains_.size());
     std::iota(rest.begin(), rest.end(), 0);
     Order order;
-    const auto draw = [&](std::uint32_t variable) {
+    const auto score = [&](std::uint32_t variable) {
       double total = 1e-9;
-      for (const auto [tie, part] : parts_[variable]) {
-        const double share = part / ties[tie].unknown;
-        total += ties[tie].strength * share * share * (is_eager ? share * share : 1);
+      for (const auto [scope, part] : parts_[variable]) {
+        const double share = part / scopes[scope].unknown;
+        total += scopes[scope].strength * share * share * (is_eager ? share * share : 1);
       }
       return total / static_cast<double>(domains_[variable].size());
     };
-    std::vector<double> draws;
+    std::vector<double> scores;
     while (!rest.empty()) {
-      draws.resize(rest.size());
-      std::ranges::transform(rest, draws.begin(), draw);
-      const auto next = rest.begin() + (std::ranges::max_element(draws) - draws.begin());
-      for (const auto [tie, part] : parts_[*next]) ties[tie].unknown -= part;
+      scores.resize(rest.size());
+      std::ranges::transform(rest, scores.begin(), score);
+      const auto next = rest.begin() + (std::ranges::max_element(scores) - scores.begin());
+      for (const auto [scope, part] : parts_[*next]) scopes[scope].unknown -= part;
       order.push_back(*next);
       rest.erase(next);
     }
@@ -58,7 +58,7 @@ class Greedy {
 
  private:
   struct Part {
-    std::size_t tie;
+    std::size_t scope;
     double size;
   };
 
@@ -66,21 +66,21 @@ class Greedy {
     for (std::size_t variable = 0; variable < domains_.size(); ++variable) {
       if (!variables[variable] || domains_[variable].fixed()) continue;
       std::vector<Part>& parts = parts_[variable];
-      if (parts.empty() || parts.back().tie != ties_.size() - 1) parts.push_back({ties_.size() - 1, 0});
+      if (parts.empty() || parts.back().scope != scopes_.size() - 1) parts.push_back({scopes_.size() - 1, 0});
       parts.back().size += size;
-      ties_.back().unknown += size;
+      scopes_.back().unknown += size;
     }
   }
 
   void add_evenly(const VariableSet& variables, double strength) {
     if (variables.count() < 2) return;
-    ties_.push_back({strength});
+    scopes_.push_back({strength});
     add_parts(variables, 1);
   }
 
   void add_sum(const Rules::Node& node) {
     const Terms& terms = rules_->model->terms;
-    ties_.push_back({node.is_equation() ? 4.0 : 1.0});
+    scopes_.push_back({node.is_equation() ? 4.0 : 1.0});
     for (std::size_t at = 0; at < node.operands.size(); ++at) {
       const Rules::Node& operand = rules_->nodes[node.operands[at]];
       const Interval bounds = terms.bounds(operand.term);
@@ -91,7 +91,7 @@ class Greedy {
 
   const Rules* rules_;
   std::span<const Domain> domains_;
-  std::vector<Tie> ties_;
+  std::vector<Scope> scopes_;
   std::vector<std::vector<Part>> parts_;  // For each variable.
 };
 
@@ -100,7 +100,7 @@ class Greedy {
 std::vector<Order> promising_orders(const Rules& rules, std::span<const Domain> domains) {
   std::vector<Order> orders{Order(domains.size())};
   std::iota(orders[0].begin(), orders[0].end(), 0);
-  const Greedy greedy(rules, domains);
+  const GreedyOrder greedy(rules, domains);
   for (const bool is_eager : {false, true}) {
     Order order = greedy.order(is_eager);
     if (std::ranges::find(orders, order) == orders.end()) orders.push_back(std::move(order));

@@ -1,5 +1,4 @@
-// A search in a fixed order, as a flat program for each level of its tree. A program works on a batch of
-// nodes at once, one in each lane, so that its loops are vector code without a branch on any value.
+// A search in a fixed order, as a program of the vector machine for each level of its tree.
 #pragma once
 
 #include <cstdint>
@@ -7,6 +6,7 @@
 #include <vector>
 
 #include "runtime/search/batch/orders.hpp"
+#include "runtime/vector_machine/instruction.hpp"
 
 namespace btlang::batch {
 
@@ -16,34 +16,6 @@ inline constexpr Int kLaneBits = 32;
 // A number for each node. While compiling, each is written once; `assign_columns` then makes it a place in
 // memory. Column 0 holds 0.
 using Column = std::uint32_t;
-
-// Arithmetic wraps, which is exact for every node that is not rejected.
-enum class Code : std::uint8_t {
-  Add,       // out = a + b * m + k
-  Product,   // out = a * b
-  Min,       // out = min(a, b)
-  Max,       // out = max(a, b)
-  Abs,       // out = |a + k|
-  Within,    // out = a + k <= m, unsigned
-  Choose,    // out = c >= k ? b : a
-  Lookup,    // out = the entry of the tables at `m + a + k`, or the nearest among the `size` from m
-  Evaluate,  // out = what term k means on a and b, lane by lane
-  // These reject nodes.
-  KeepWithin,   // Unless a - b + k <= m, unsigned.
-  KeepOutside,  // If so.
-  Mark,         // out = a with bit b + k set, if m has it. Rejects where a had it already.
-};
-
-struct Instruction {
-  Code code;
-  Column out = 0;
-  Column a = 0;
-  Column b = 0;
-  Column c = 0;
-  Lane m = 0;
-  Lane k = 0;
-  Lane size = 0;
-};
 
 // A column plus a constant.
 struct Value {

@@ -2,7 +2,6 @@
 #include "runtime/search/batch/round.hpp"
 
 #include "runtime/model/meaning.hpp"
-#include "runtime/simd/chosen_lanes.hpp"
 #include "runtime/simd/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -10,11 +9,13 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "runtime/vector_machine/arithmetic_inl.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace btlang::batch::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
+using namespace vector_machine::HWY_NAMESPACE;
 
 using Tag = hn::CappedTag<Lane, kWidestVector>;
 using SignedTag = hn::RebindToSigned<Tag>;
@@ -26,9 +27,6 @@ constexpr std::uint32_t kWidth = hn::MaxLanes(kTag);
 HWY_INLINE Vector load(const Lane* lanes) { return hn::Load(kTag, lanes); }
 HWY_INLINE void store(Vector vector, Lane* lanes) { hn::Store(vector, kTag, lanes); }
 HWY_INLINE Vector all(Lane lane) { return hn::Set(kTag, lane); }
-HWY_INLINE auto as_signed(Vector vector) { return hn::BitCast(kSignedTag, vector); }
-// Not 0 where it is.
-HWY_INLINE Vector excess(Vector value, Vector most) { return value ^ hn::Min(value, most); }
 
 // The numbers of the chosen lanes, packed together.
 template <class D>
@@ -38,7 +36,7 @@ HWY_INLINE hn::Vec<D> lanes_chosen(D tag, hn::Mask<D> chosen) {
   } else {
     std::array<std::uint8_t, 8> bits{};
     hn::StoreMaskBits(tag, chosen, bits.data());
-    return (all(kChosenLanes[bits[0]]) >> hn::ShiftLeft<2>(hn::Iota(tag, 0))) & all(kWidth - 1);
+    return chosen_lanes(tag, bits[0]);
   }
 }
 
@@ -54,7 +52,6 @@ class Pass {
     carry_down();
   }
 
- private:
   [[nodiscard]] HWY_INLINE Lane* column(Column name) const { return columns_[name].data(); }
 
   template <class Visit>
@@ -63,6 +60,7 @@ class Pass {
     for (std::size_t at = 0, end = nodes_; at < end; at += kWidth) visit(at);
   }
 
+ private:
   HWY_INLINE void open_window() const {
     Lane* const untried = column(round_->level->untried);
     const Vector values = all(round_->window.values);
@@ -102,15 +100,6 @@ class Pass {
     round_->has_untried = !hn::AllTrue(kTag, left == all(0));
   }
 
-  template <class Result>
-  HWY_INLINE void fill(const Instruction& step, Result result) const {
-    const Lane* const a = column(step.a);
-    const Lane* const b = column(step.b);
-    Lane* const out = column(step.out);
-    for_each_vector(
-        [&](std::size_t at) { store(hn::BitCast(kTag, result(load(a + at), load(b + at), at)), out + at); });
-  }
-
   template <class Fault>
   HWY_INLINE void reject(const Instruction& step, Fault fault) const {
     const Lane* const a = column(step.a);
@@ -122,35 +111,16 @@ class Pass {
   }
 
   HWY_INLINE void work_out(const Instruction& step) const {
-    const Vector m = all(step.m);
-    const Vector k = all(step.k);
+    const Vector m = all(static_cast<Lane>(step.m));
+    const Vector k = all(static_cast<Lane>(step.k));
     switch (step.code) {
-      case Code::Add: return fill(step, [&](Vector a, Vector b, std::size_t) { return a + b * m + k; });
-      case Code::Product: return fill(step, [](Vector a, Vector b, std::size_t) { return a * b; });
-      case Code::Min:
-        return fill(step,
-                    [](Vector a, Vector b, std::size_t) { return hn::Min(as_signed(a), as_signed(b)); });
-      case Code::Max:
-        return fill(step,
-                    [](Vector a, Vector b, std::size_t) { return hn::Max(as_signed(a), as_signed(b)); });
-      case Code::Abs:
-        return fill(step, [&](Vector a, Vector, std::size_t) {
-          return hn::Max(as_signed(a + k), as_signed(all(0) - a - k));
-        });
-      case Code::Within:
-        return fill(step, [&](Vector a, Vector, std::size_t) {
-          return hn::IfThenElseZero(excess(a + k, m) == all(0), all(1));
-        });
-      case Code::Choose:
-        return fill(step, [&, keys = column(step.c)](Vector a, Vector b, std::size_t at) {
-          return hn::IfThenElse(as_signed(load(keys + at)) < as_signed(k), as_signed(a), as_signed(b));
-        });
       case Code::Lookup:
-        return fill(step, [&, table = &round_->rules->tables[step.m], last = as_signed(all(step.size - 1))](
-                              Vector a, Vector, std::size_t) {
-          return hn::GatherIndex(kSignedTag, table,
-                                 hn::Min(hn::Max(as_signed(a + k), hn::Zero(kSignedTag)), last));
-        });
+        return fill(kTag, *this, step,
+                    [&, table = &round_->rules->tables[step.m], last = as_signed(all(step.d - 1))](
+                        Vector a, Vector, std::size_t) {
+                      return hn::GatherIndex(kSignedTag, table,
+                                             hn::Min(hn::Max(as_signed(a + k), hn::Zero(kSignedTag)), last));
+                    });
       case Code::Evaluate: return evaluate(step);
       case Code::KeepWithin:
         return reject(step, [&](Vector difference) { return excess(difference + k, m); });
@@ -159,18 +129,19 @@ class Pass {
           return hn::VecFromMask(kTag, excess(difference + k, m) == all(0));
         });
       case Code::Mark:
-        return fill(step, [&, rejected = rejected_](Vector marks, Vector value, std::size_t at) {
+        return fill(kTag, *this, step, [&, rejected = rejected_](Vector marks, Vector value, std::size_t at) {
           const Vector place = (value + k) & all(kLaneBits - 1);
           const Vector bit = hn::IfThenElseZero(place == value + k, all(1) << place) & m;
           store(load(rejected + at) | (marks & bit), rejected + at);
           return marks | bit;
         });
+      default: return run_arithmetic(kTag, *this, step);
     }
   }
 
   HWY_INLINE void evaluate(const Instruction& step) const {
     const Terms& terms = round_->rules->model->terms;
-    const Term term{step.k};
+    const Term term{static_cast<std::uint32_t>(step.k)};
     for (std::uint32_t at = 0; at < nodes_; ++at) {
       if (rejected_[at] != 0) continue;
       const std::array<Int, 2> operands{static_cast<std::int32_t>(column(step.a)[at]),

@@ -1,11 +1,10 @@
 #include "runtime/search/batch/rules.hpp"
 
 #include <algorithm>
-#include <iterator>
 #include <map>
 
 #include "runtime/model/evaluator.hpp"
-#include "runtime/paths/lanes/tabulate.hpp"
+#include "runtime/vector_machine/tabulate.hpp"
 
 namespace btlang::batch {
 namespace {
@@ -26,8 +25,10 @@ class RuleMaker {
     rules_.model = &model;
   }
 
-  std::optional<Rules> make() && {
-    std::vector<Draft> drafts = split_constraints();
+  std::optional<Rules> make(const ModelStructure& structure) && {
+    std::vector<Draft> drafts;
+    for (const Requirement requirement : structure.requirements())
+      drafts.push_back(rule_for(requirement.condition, requirement.truth));
     const std::vector<Term>& objectives = rules_.model->objectives;
     for (const Term objective : objectives)
       drafts.push_back(
@@ -55,34 +56,19 @@ class RuleMaker {
     std::vector<Term> operands;
   };
 
-  std::vector<Draft> split_constraints() {
-    std::vector<Draft> drafts;
-    std::vector<bool> seen(terms_->size());
-    std::vector<Term> parts;
-    for (const Constraint& constraint : rules_.model->constraints) parts.push_back(constraint.condition);
-    for (std::size_t at = 0; at < parts.size(); ++at) {
-      const Term part = parts[at];
-      if (seen[part.id]) continue;
-      seen[part.id] = true;
-      if (terms_->op(part) == Op::And) {
-        std::ranges::copy(terms_->operands(part), std::back_inserter(parts));
-      } else {
-        drafts.push_back(rule_for(part));
-      }
-    }
-    return drafts;
-  }
-
-  Draft rule_for(Term condition) {
+  Draft rule_for(Term condition, bool truth) {
     const Op op = terms_->op(condition);
     const std::span<const Term> operands = terms_->operands(condition);
     const std::span<const Int> numbers = terms_->numbers(condition);
+    if (!truth && op == Op::IsZero) return flattened(draft_of(Kind::NotZero, condition), {});
+    if (op == Op::AtMost)
+      return flattened(draft_of(Kind::Within, condition),
+                       truth ? Interval{-kLargestValue, 0} : Interval{1, kLargestValue});
+    if (!truth) return {{Kind::Truth, condition, {}, {}, {1, 1}}, {condition}};
     if (op == Op::AllDifferent) return draft_of(Kind::Different, condition);
-    if (op == Op::Not && terms_->op(operands[0]) == Op::IsZero)
-      return flattened(draft_of(Kind::NotZero, operands[0]), {});
-    if (op == Op::AtMost || op == Op::IsZero)
-      return flattened(draft_of(Kind::Within, condition), {op == Op::IsZero ? 0 : -kLargestValue, 0});
-    if (op != Op::Member || numbers.size() != 2) return {{Kind::True, condition}, {condition}};
+    if (op == Op::IsZero) return flattened(draft_of(Kind::Within, condition), {0, 0});
+    if (op != Op::Member || numbers.size() != 2)
+      return {{Kind::Truth, condition, {}, {}, {0, 0}}, {condition}};
     return flattened({{Kind::Within, condition, {}, {1, 0}}, {operands[0]}},
                      {std::clamp(numbers[0], -kLargestValue, kLargestValue),
                       std::clamp(numbers[1], -kLargestValue, kLargestValue)});
@@ -125,7 +111,7 @@ class RuleMaker {
   // A sum must also fit on its way.
   [[nodiscard]] bool fits(const Draft& draft) const {
     const Rules::Node& node = draft.node;
-    if (node.kind != Kind::Within && (node.kind == Kind::True || !is_sum(terms_->op(node.term))))
+    if (node.kind != Kind::Within && (node.kind == Kind::Truth || !is_sum(terms_->op(node.term))))
       return magnitude_of(terms_->bounds(node.term)) < kLargestValue;
     Wide reach = magnitude(Wide{node.numbers.back()});
     for (std::size_t at = 0; const Term operand : draft.operands)
@@ -163,7 +149,7 @@ class RuleMaker {
     for (const Term operand : terms_->operands(term))
       size = std::min(size * (Wide{terms_->bounds(operand).max} - terms_->bounds(operand).min + 1),
                       kLargestTable + 1);
-    auto table = has_room && size <= kLargestTable ? paths::tabulate_operation(*terms_, term) : std::nullopt;
+    auto table = has_room && size <= kLargestTable ? tabulate_operation(*terms_, term) : std::nullopt;
     return table ? keep_table(table->values, std::move(table->strides), table->offset) : op != Op::Table;
   }
 
@@ -194,6 +180,8 @@ void set_limits(Rules& rules, std::span<const Int> limits) {
                                                    std::clamp(limits[rank], -kLargestValue, kLargestValue)};
 }
 
-std::optional<Rules> rules_of(const Model& model) { return RuleMaker(model).make(); }
+std::optional<Rules> rules_of(const Model& model, const ModelStructure& structure) {
+  return RuleMaker(model).make(structure);
+}
 
 }  // namespace btlang::batch

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "runtime/model/model.hpp"
+#include "runtime/model/model_structure.hpp"
 
 namespace btlang::batch {
 
@@ -15,7 +15,7 @@ using VariableSet = std::bitset<kMostVariables>;
 struct Rules {
   enum class Kind : std::uint8_t {
     Value,   // The term's value, for other nodes. The rest are rules, which must hold.
-    True,    // Its one operand is not 0.
+    Truth,   // Its one operand, a condition, is outside the range.
     Within,  // Its sum is in the range.
     NotZero,
     Different,
@@ -59,6 +59,6 @@ bool is_small(const Model& model);
 void set_limits(Rules& rules, std::span<const Int> limits);
 
 // Nothing if a value may not fit a lane, or a constraint could only be checked at the very end.
-std::optional<Rules> rules_of(const Model& model);
+std::optional<Rules> rules_of(const Model& model, const ModelStructure& structure);
 
 }  // namespace btlang::batch

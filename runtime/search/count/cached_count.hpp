@@ -6,6 +6,7 @@
 #include "runtime/search/count/count_cache.hpp"
 #include "runtime/search/count/subproblems.hpp"
 #include "runtime/search/random.hpp"
+#include "runtime/search/search.hpp"
 
 namespace btlang {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/compile/inputs.hpp"
 #include "runtime/compile/linear_sums.hpp"
 #include "runtime/search/count/graph_keys.hpp"
-#include "runtime/store/packed/scope.hpp"
 
 namespace btlang {
 namespace {

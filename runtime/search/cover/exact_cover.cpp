@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "runtime/store/packed/scope.hpp"
+#include "runtime/compile/inputs.hpp"
 
 namespace btlang {
 namespace {

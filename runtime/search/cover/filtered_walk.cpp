@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "runtime/compile/inputs.hpp"
 #include "runtime/model/solution_checker.hpp"
 #include "runtime/search/cover/exact_cover.hpp"
-#include "runtime/store/packed/scope.hpp"
 
 namespace btlang {
 namespace {

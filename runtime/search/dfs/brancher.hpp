@@ -6,6 +6,7 @@
 #include "runtime/search/dfs/branchings.hpp"
 #include "runtime/search/objective_slopes.hpp"
 #include "runtime/search/random.hpp"
+#include "runtime/search/search.hpp"
 
 namespace btlang {
 

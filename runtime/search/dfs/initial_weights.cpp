@@ -3,8 +3,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "runtime/compile/inputs.hpp"
 #include "runtime/compile/linear_sums.hpp"
-#include "runtime/store/packed/scope.hpp"
 
 namespace btlang {
 

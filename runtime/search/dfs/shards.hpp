@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "runtime/search/search.hpp"
 #include "runtime/store/packed/packed_store.hpp"
 
 namespace btlang {

@@ -7,6 +7,7 @@
 #include "runtime/search/learning/cdcl_brancher.hpp"
 #include "runtime/search/learning/conflict_analyser.hpp"
 #include "runtime/search/learning/tuning.hpp"
+#include "runtime/search/search.hpp"
 
 namespace btlang {
 

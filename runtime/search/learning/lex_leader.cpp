@@ -35,7 +35,8 @@ Allowance SymmetryBreaking::start() {
 
 void SymmetryBreaking::look_further() {
   if (!finder_) {
-    finder_ = std::make_unique<SymmetryFinder>(*learner_->store().problem().model);
+    finder_ = std::make_unique<SymmetryFinder>(*learner_->store().problem().model,
+                                               *learner_->store().problem().structure);
   } else if (const std::optional<Symmetry> symmetry = finder_->try_next()) {
     if (order_.empty()) choose_order();
     put_first(*symmetry);

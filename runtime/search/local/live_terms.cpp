@@ -113,7 +113,7 @@ void LiveTerms::start(Term term) {
     node.total = terms_->numbers(term).back();
     for (std::size_t at = 0; at < operands.size(); ++at)
       node.total += terms_->numbers(term)[at] * value(operands[at]);
-  } else if (node.op >= Op::Not && node.op <= Op::Xor) {
+  } else if (is_connective(node.op)) {
     for (const Term operand : operands) node.total += value(operand);
     if (node.op == Op::And) node.total -= std::ssize(operands);
   } else if (node.op == Op::AllDifferent) {

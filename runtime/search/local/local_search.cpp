@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "runtime/compile/term_usage.hpp"
 #include "runtime/model/evaluator.hpp"
+#include "runtime/model/model_structure.hpp"
 
 namespace btlang {
 namespace {
@@ -26,14 +26,15 @@ std::vector<Int> least_values(const TrailStore& store) {
 
 std::unique_ptr<LocalSearch> LocalSearch::make(const TrailStore& store, bool optimising, std::uint64_t seed) {
   const Model& model = *store.problem().model;
-  const TermUsage usage(model);
+  const ModelStructure& structure = *store.problem().structure;
   std::vector<Term> roots;
-  for (const Requirement requirement : usage.requirements()) roots.push_back(requirement.condition);
+  for (const Requirement requirement : structure.requirements()) roots.push_back(requirement.condition);
   if (optimising) roots.push_back(model.objectives[0]);
   const std::vector<Term> reached = reachable_terms(model.terms, roots);
   if (!LiveTerms::can_follow(model.terms, reached)) return nullptr;
   auto search = std::make_unique<LocalSearch>(store, reached, seed);
-  for (const auto [condition, truth] : usage.requirements()) search->rules_.require(condition, truth);
+  for (const auto [condition, truth, constraint] : structure.requirements())
+    search->rules_.require(condition, truth);
   if (optimising) search->rules_.add_objective(model.objectives[0], model.maximize);
   return search;
 }

@@ -2,12 +2,17 @@
 
 namespace btlang {
 
+const Presolved& Engines::presolved(const StopFlag* stop) {
+  return presolved_ ? *presolved_ : presolved_.emplace(*model_, parameters_, stop);
+}
+
 const Problem& Engines::plain_form(const StopFlag* stop) {
-  if (!plain_form_) plain_form_ = compile(*model_, Form::Plain, stop);
+  if (!plain_form_) plain_form_ = compile(presolved(stop), Form::Plain, stop);
   return *plain_form_;
 }
 
 Search* Engines::plain(const StopFlag* stop) {
+  const StopScope scope(stop);
   if (!plain_ && !plain_form(stop).impossible) plain_ = make_packed_search(plain_form(stop), tuning_.plain);
   return plain_.get();
 }
@@ -19,7 +24,7 @@ Counter* Engines::counter(const StopFlag* stop) {
 }
 
 void Engines::prepare_learning(unsigned lanes, const StopFlag* stop) {
-  if (!learning_form_) learning_form_ = compile(*model_, Form::Learning, stop);
+  if (!learning_form_) learning_form_ = compile(presolved(stop), Form::Learning, stop);
   if (learning_.size() < lanes) learning_.resize(lanes);
 }
 

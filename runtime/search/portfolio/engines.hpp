@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "runtime/paths/path_tuning.hpp"
+#include "runtime/presolve/presolve.hpp"
 #include "runtime/search/learning/learning_engine.hpp"
 #include "runtime/search/plain/counter.hpp"
 #include "runtime/search/plain/packed_search.hpp"
@@ -38,10 +39,13 @@ class Engines {
   void prepare_learning(unsigned lanes, const StopFlag* stop);
 
  private:
+  const Presolved& presolved(const StopFlag* stop);
   const Problem& plain_form(const StopFlag* stop);
 
   const Model* model_;
   Tuning tuning_;
+  Parameters parameters_;
+  std::optional<Presolved> presolved_;
   std::optional<Problem> plain_form_;
   std::optional<Problem> learning_form_;
   std::unique_ptr<Search> plain_;

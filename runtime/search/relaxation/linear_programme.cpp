@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "runtime/compile/cliques.hpp"
 #include "runtime/compile/linear_sums.hpp"
+#include "runtime/model/clique_cover.hpp"
 #include "runtime/search/relaxation/route_loads.hpp"
 
 namespace btlang {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "runtime/search/search.hpp"
 #include "runtime/store/packed/packed_store.hpp"
 
 namespace btlang {
@@ -23,7 +24,7 @@ struct Job {
   // False if that leaves no solution.
   bool apply_limits(PackedStore& store) const {
     for (std::size_t rank = 0; demands != 0 && rank < limits.size(); ++rank) {
-      if (!store.set_max(store.problem().objectives[rank].value, limits[rank], Later{})) return false;
+      if (!store.set_max(store.problem().objectives[rank].value, limits[rank], LazyReason{})) return false;
     }
     return true;
   }

@@ -18,11 +18,11 @@ Agenda::Agenda(std::size_t variable_count, std::size_t slot_count, std::vector<S
       is_large_(busy_words_.size() > kMostBusyWordsScanned) {
   if (lists_fixed) fixed_ = std::make_unique_for_overwrite<std::uint32_t[]>(variable_count + 1);
   starts_.reserve(variable_count + 1);
-  std::ranges::sort(subscriptions, {}, [](const Subscription& each) {
-    return std::tuple(each.variable, each.values, each.slot);
-  });
+  std::ranges::sort(subscriptions, {}, polling([](const Subscription& each) {
+                      return std::tuple(each.variable, each.values, each.slot);
+                    }));
   auto next = subscriptions.begin();
-  for (std::size_t variable = 0; variable <= variable_count; ++variable) {
+  for (std::size_t variable = 0; variable <= variable_count; ++variable, poll_stop()) {
     starts_.push_back(
         {static_cast<std::uint32_t>(listeners_.size()), static_cast<std::uint32_t>(watchers_.size())});
     for (; next != subscriptions.end() && next->variable == variable; ++next) add(*next);
@@ -45,19 +45,20 @@ void Agenda::add(const Subscription& subscription) {
   if (subscription.event == Event::LosesAll) {
     if (watchers_.size() == starts_.back().watchers || watchers_.back().word != word ||
         watchers_.back().values != subscription.values) {
-      watchers_.push_back({word, subscription.values, 0});
+      push_polling(watchers_, {word, subscription.values, 0});
     }
     watchers_.back().slots |= slot;
     return;
   }
   if (listeners_.size() == starts_.back().listeners || listeners_.back().word != word)
-    listeners_.push_back({word});
+    push_polling(listeners_, {word});
   Listeners& listeners = listeners_.back();
   switch (subscription.event) {
     case Event::MinRises: listeners.min_rises |= slot; break;
     case Event::MaxFalls: listeners.max_falls |= slot; break;
     case Event::Fixed: listeners.fixed |= slot; break;
-    default: listeners.any |= slot;
+    case Event::Any:
+    case Event::LosesAll: listeners.any |= slot;
   }
 }
 

@@ -1,10 +1,12 @@
 #include "runtime/store/packed/block.hpp"
 
+#include "runtime/model/stopping.hpp"
+
 namespace btlang {
 
 std::size_t Block::append(std::size_t count, Word value) {
   const std::size_t first = size();
-  words_.resize(first + count, value);
+  grow_polling(words_, first + count, value);
   return first;
 }
 

@@ -65,7 +65,7 @@ class LongClause {
     std::swap(lits_[0], *first);
     if (store.is_true(lits_[0])) return store.retire_if(true);
     const auto second = std::find_if(first + 1, lits_.end(), possible);
-    if (second == lits_.end()) return store.set(lits_[0], Later{});
+    if (second == lits_.end()) return store.set(lits_[0], LazyReason{});
     std::swap(lits_[1], *second);
     return store.retire_if(store.is_true(lits_[1]));
   }

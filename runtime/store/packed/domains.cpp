@@ -8,7 +8,7 @@ namespace {
 
 constexpr Wide kMostValuesKept = 4096;
 constexpr std::size_t kMostBroadWords = 1 << 20;
-constexpr Later kNoReason;
+constexpr LazyReason kNoReason;
 
 }  // namespace
 
@@ -20,7 +20,7 @@ Domains::Domains(const Problem& problem)
   block_.reserve(2 * Block::kCellWords * layouts_.size());
   block_.append(Block::kCellWords * layouts_.size(), 0);
   const std::size_t most_words = block_.size() + kMostBroadWords;
-  for (std::uint32_t variable = 0; variable < layouts_.size(); ++variable) {
+  for (std::uint32_t variable = 0; variable < layouts_.size(); ++variable, poll_stop()) {
     lay_out(variable, block_.size() < most_words ? kMostValuesKept : kMaskBits);
   }
 }

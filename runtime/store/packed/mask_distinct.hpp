@@ -159,7 +159,7 @@ class InverseItem {
   [[gnu::flatten]] bool propagate(PackedStore& store) const {
     const Mask values = store.mask(item_, 0);
     for (Mask gone = ~values & bits_between(0, std::ssize(others_) - 1); gone != 0; gone &= gone - 1) {
-      if (!store.remove(others_[lowest_bit(gone)], key_, Later{})) return false;
+      if (!store.remove(others_[lowest_bit(gone)], key_, LazyReason{})) return false;
     }
     if (!at_most_one_bit(values)) return true;
     const View other = others_[lowest_bit(values)];

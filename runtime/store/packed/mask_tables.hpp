@@ -43,46 +43,6 @@ class MaskPair {
   std::vector<Mask> allowed_;
 };
 
-// A constraint over at most six bools, as a bit for each combination of their values.
-class TruthTable {
- public:
-  static constexpr Cost kCost = Cost::Tiny;
-  static constexpr std::size_t kMostVariables = 6;
-
-  // Bit k of a combination's number says whether variable k has the greater of its two neighbouring values.
-  TruthTable(std::span<const std::uint32_t> variables, Mask allowed)
-      : count_(variables.size()), allowed_(allowed) {
-    std::ranges::copy(variables, variables_.begin());
-  }
-
-  void subscribe(Triggers& triggers) const {
-    for (std::size_t at = 0; at < count_; ++at) triggers.on_fixed({Var::at(variables_[at])});
-  }
-
-  bool propagate(PackedStore& store) const {
-    static constexpr std::array<Mask, kMostVariables> kGreater{0xAAAAAAAAAAAAAAAA, 0xCCCCCCCCCCCCCCCC,
-                                                               0xF0F0F0F0F0F0F0F0, 0xFF00FF00FF00FF00,
-                                                               0xFFFF0000FFFF0000, 0xFFFFFFFF00000000};
-    Mask possible = ~Mask{0} >> (kMaskBits - bit_at(count_));
-    for (std::size_t at = 0; at < count_; ++at) {
-      const Mask values = store.bits(variables_[at]);
-      possible &= (~kGreater[at] & -(values & 1U)) | (kGreater[at] & -(values >> 1U));
-    }
-    const Mask live = possible & allowed_;
-    for (std::size_t at = 0; at < count_; ++at) {
-      const Mask supported =
-          static_cast<Mask>((live & ~kGreater[at]) != 0) + 2 * static_cast<Mask>((live & kGreater[at]) != 0);
-      if (!store.keep_bits(variables_[at], supported)) return false;
-    }
-    return store.retire_if(live == possible || at_most_one_bit(live)) && store.rest();
-  }
-
- private:
-  std::array<std::uint32_t, kMostVariables> variables_{};
-  std::size_t count_;
-  Mask allowed_;
-};
-
 // An Element whose index and result are narrow.
 class MaskElement {
  public:
@@ -113,9 +73,9 @@ class MaskElement {
     if (!store.keep_bits(index, supported) || !store.keep_bits(result, reached)) return false;
     if (!at_most_one_bit(supported)) return true;
     const View item = element_->items[first_key_ + lowest_bit(supported)];
-    return store.set_min(item, first_result_ + lowest_bit(reached), Later{}) &&
-           store.set_max(item, first_result_ + highest_bit(reached), Later{}) &&
-           store.remove_all(item, first_result_, ~reached, Later{}) &&
+    return store.set_min(item, first_result_ + lowest_bit(reached), LazyReason{}) &&
+           store.set_max(item, first_result_ + highest_bit(reached), LazyReason{}) &&
+           store.remove_all(item, first_result_, ~reached, LazyReason{}) &&
            store.retire_if(at_most_one_bit(reached));
   }
 

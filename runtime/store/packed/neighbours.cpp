@@ -36,7 +36,7 @@ bool Neighbours::exclude_value_of(std::uint32_t variable, Domains& domains) cons
       const Mask bit =
           bit_at(static_cast<std::uint64_t>(place)) & all_bits_if(place >= 0 && place < kMaskBits);
       if (!domains.keep_bits(other, ~bit)) return false;
-    } else if (!domains.remove({others_[at]}, saturate(unwanted), Later{})) {
+    } else if (!domains.remove({others_[at]}, saturate(unwanted), LazyReason{})) {
       return false;
     }
   }

@@ -93,12 +93,13 @@ template <class WidestIn>
   const Int to_add = static_cast<Int>(store.block()[rest_]) - least;
   if (relation_ == Linear::Relation::NotEqual) {
     if (to_add < 0 || to_add > width) return store.retire_if(true);
-    return width == 0 ? store.set(~condition_, Later{}) : width > widest || avoid_in_last_term(store, to_add);
+    return width == 0 ? store.set(~condition_, LazyReason{})
+                      : width > widest || avoid_in_last_term(store, to_add);
   }
   const bool equal = relation_ == Linear::Relation::Equal;
   const Int to_spare = equal ? width - to_add : widest;
-  if (std::min(to_add, to_spare) < 0) return store.set(~condition_, Later{});
-  if (may_creep_ && !is_divisible(store, to_add)) return store.set(~condition_, Later{});
+  if (std::min(to_add, to_spare) < 0) return store.set(~condition_, LazyReason{});
+  if (may_creep_ && !is_divisible(store, to_add)) return store.set(~condition_, LazyReason{});
   if (widest <= std::min(to_add, to_spare)) return store.retire_if(!equal && width <= to_add);
   if (!store.is_true(condition_)) return true;
   for (std::size_t word = 0; word < words(); ++word) {
@@ -208,12 +209,12 @@ bool OpenSum::avoid_in_last_term(PackedStore& store, Int to_add) const {
   const std::size_t term = word * kMaskBits + lowest_bit(store.block()[open_ + word]);
   if (term >= vars_.size()) {
     const auto [weight, lit] = lits_[term - vars_.size()];
-    return to_add % weight != 0 || store.set(to_add == 0 ? lit : ~lit, Later{});
+    return to_add % weight != 0 || store.set(to_add == 0 ? lit : ~lit, LazyReason{});
   }
   const auto [weight, var] = vars_[term];
   const Int value = store.lower(var) + to_add / weight;
   return to_add % weight != 0 ||
-         store.remove({Var::at(var.index())}, var.negated() ? -value : value, Later{});
+         store.remove({Var::at(var.index())}, var.negated() ? -value : value, LazyReason{});
 }
 
 // A term may rise above its least by `to_add`, and fall below its greatest by `to_spare`.
@@ -223,13 +224,13 @@ bool OpenSum::avoid_in_last_term(PackedStore& store, Int to_add) const {
   if (width <= std::min(to_add, to_spare)) return true;
   if (term >= vars_.size()) {
     const Lit lit = lits_[term - vars_.size()].lit;
-    return store.set(width > to_add ? ~lit : lit, Later{});
+    return store.set(width > to_add ? ~lit : lit, LazyReason{});
   }
   const auto [weight, var] = vars_[term];
   const View view{var};
   const Int least = store.max(view) - to_spare / weight;
-  return store.set_max(view, store.min(view) + to_add / weight, Later{}) &&
-         store.set_min(view, least, Later{});
+  return store.set_max(view, store.min(view) + to_add / weight, LazyReason{}) &&
+         store.set_min(view, least, LazyReason{});
 }
 
 void ExactlyOne::subscribe(Triggers& triggers) const {
@@ -255,7 +256,7 @@ bool ExactlyOne::propagate(PackedStore& store) const {
     count += at_most_one_bit(before ^ gone) ? 1 : 2;
     last = word * kMaskBits + lowest_bit(before ^ gone);
   }
-  return count > 1 || (count == 1 && store.set(lits_[last], Later{}));
+  return count > 1 || (count == 1 && store.set(lits_[last], LazyReason{}));
 }
 
 // One that the store cannot make false, being between a variable's bounds, keeps this awake.
@@ -265,7 +266,7 @@ bool ExactlyOne::settle(PackedStore& store, std::size_t taker) const {
     for (Mask left = store.block()[possible_ + word]; left != 0; left &= left - 1) {
       const std::size_t at = word * kMaskBits + lowest_bit(left);
       if (at == taker) continue;
-      if (!store.set(~lits_[at], Later{})) return false;
+      if (!store.set(~lits_[at], LazyReason{})) return false;
       if (store.is_false(lits_[at])) {
         store.edit(possible_ + word) ^= bit_at(at);
       } else {

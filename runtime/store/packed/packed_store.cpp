@@ -18,10 +18,13 @@ constexpr std::array<Work, kCostCount> kWorkPerTrigger{1, 2, 12, 30};
 PackedStore::PackedStore(const Problem& problem, bool always_trail,
                          std::span<const AllDifferent* const> left_out)
     : Domains(problem), neighbours_(problem), degrees_(problem.variables.size()) {
-  post_problem(*this, left_out);
-  for (const std::uint32_t variable : scopes_) ++degrees_[variable];
-  sort_slots();
-  agenda_ = Agenda(problem.variables.size(), slots_.size(), std::move(subscriptions_), !neighbours_.empty());
+  build_or_discard(*this, [&] {
+    post_problem(*this, left_out);
+    for (const std::uint32_t variable : scopes_) ++degrees_[variable];
+    sort_slots();
+    agenda_ =
+        Agenda(problem.variables.size(), slots_.size(), std::move(subscriptions_), !neighbours_.empty());
+  });
   first_active_ = block_.append(masks_for(slots_.size()), 0);
   for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
     if (slots_[slot].run != nullptr) block_.edit(first_active_ + slot / kMaskBits) |= bit_at(slot);
@@ -33,6 +36,9 @@ PackedStore::PackedStore(const Problem& problem, bool always_trail,
 
 void PackedStore::add(std::shared_ptr<void> state, Run run, Cost cost, std::size_t size,
                       const Triggers& triggers) {
+  poll_stop();
+  reserve_polling(subscriptions_, subscriptions_.size() + triggers.size());
+  reserve_polling(scopes_, scopes_.size() + triggers.size());
   const auto slot = static_cast<std::uint32_t>(slots_.size());
   const std::size_t first = subscriptions_.size();
   for (const Var var : triggers.min_rises) {
@@ -49,10 +55,10 @@ void PackedStore::add(std::shared_ptr<void> state, Run run, Cost cost, std::size
   const Work work = size != 0
                         ? 2 * size
                         : kWorkPerTrigger[static_cast<std::size_t>(cost)] * (subscriptions_.size() - first);
-  slots_.push_back(
-      {run, state.get(), static_cast<std::uint32_t>(std::min<Work>(kWorkPerRun + work, UINT32_MAX)),
-       static_cast<std::uint32_t>(scope), static_cast<std::uint32_t>(scopes_.size() - scope), cost});
-  propagators_.push_back(std::move(state));
+  push_polling(slots_,
+               {run, state.get(), static_cast<std::uint32_t>(std::min<Work>(kWorkPerRun + work, UINT32_MAX)),
+                static_cast<std::uint32_t>(scope), static_cast<std::uint32_t>(scopes_.size() - scope), cost});
+  push_polling(propagators_, std::move(state));
 }
 
 std::size_t PackedStore::add_bits(std::size_t count) {
@@ -84,6 +90,7 @@ void PackedStore::sort_slots() {
   std::vector<std::uint32_t> moved_to(slots_.size());
   for (const Cost cost : {Cost::Tiny, Cost::Linear, Cost::Heavy, Cost::Last}) {
     for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
+      poll_stop();
       if (slots_[slot].cost != cost) continue;
       moved_to[slot] = static_cast<std::uint32_t>(sorted.size());
       sorted.push_back(slots_[slot]);

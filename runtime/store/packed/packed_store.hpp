@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/search/search.hpp"
+#include "runtime/model/work.hpp"
 #include "runtime/store/packed/neighbours.hpp"
 
 namespace btlang {
@@ -19,6 +19,7 @@ class PackedStore : public Domains {
   enum class State : std::uint8_t { Stable, Failed, Paused };
 
   // Without `always_trail`, a small block is copied. The caller enforces the groups that are `left_out`.
+  // It polls the StopScope.
   explicit PackedStore(const Problem& problem, bool always_trail = false,
                        std::span<const AllDifferent* const> left_out = {});
 

@@ -1,12 +1,9 @@
 // Gives each constraint a propagator on masks where there is one, and the shared propagators otherwise.
-#include <map>
-
 #include "runtime/propagators/post.hpp"
 #include "runtime/store/packed/clauses.hpp"
-#include "runtime/store/packed/distinct_sum.hpp"
+#include "runtime/store/packed/mask_distinct.hpp"
 #include "runtime/store/packed/mask_tables.hpp"
 #include "runtime/store/packed/open_terms.hpp"
-#include "runtime/store/packed/scope.hpp"
 #include "runtime/store/packed/short_sum.hpp"
 
 namespace btlang {
@@ -15,43 +12,31 @@ namespace {
 constexpr std::size_t kMostSpareValues = 1;
 constexpr std::size_t kMostTableWords = 16;
 
-// Whether a Linear holds when its variables, all bools, take the values of this combination.
-bool holds(const Domains& domains, const Linear& linear, std::span<const std::uint32_t> scope,
-           Mask combination) {
-  const auto place_of = [&](std::uint32_t variable) {
-    return (combination >> (std::ranges::find(scope, variable) - scope.begin())) & 1U;
-  };
-  const auto is_true = [&](Lit lit) {
-    const LitTest test = domains.test_of(lit);
-    return lit.atom() == 0 ? lit == kTrueLit : (test.falsifiers & bit_at(place_of(test.variable))) == 0;
-  };
-  Wide sum = 0;
-  for (const auto [weight, lit] : linear.sum.lits) sum += is_true(lit) ? weight : 0;
-  for (const auto [weight, var] : linear.sum.vars) {
-    sum += Wide{var.negated() ? -weight : weight} * (Wide{domains.base(var.index())} + place_of(var.index()));
-  }
-  if (!is_true(linear.condition)) return true;
-  return linear.relation == Linear::Relation::AtMost
-             ? sum <= linear.bound
-             : (sum == linear.bound) == (linear.relation == Linear::Relation::Equal);
-}
-
 void post_clauses(PackedStore& store, const ClauseList& clauses) {
-  std::map<Lit, ShortClauses> by_literal;
-  for (std::size_t at = 0; at < clauses.size(); ++at) {
+  std::vector<std::pair<Lit, std::uint32_t>> occurrences;  // In the short clauses.
+  for (std::uint32_t at = 0; at < clauses.size(); ++at, poll_stop()) {
     const std::span<const Lit> lits = clauses[at];
     if (lits.size() < 2 || lits.size() > 3 ||
         !std::ranges::all_of(lits, [&](Lit lit) { return store.test_of(lit).narrow; })) {
       store.add(LongClause(lits));
       continue;
     }
-    for (std::size_t own = 0; own < lits.size(); ++own) {
-      ShortClauses& theirs = by_literal.try_emplace(lits[own], lits[own]).first->second;
-      const auto other = [&](std::size_t step) { return lits[(own + step) % lits.size()]; };
+    for (const Lit lit : lits) push_polling(occurrences, {lit, at});
+  }
+  std::ranges::sort(occurrences, {}, polling([](const auto& each) {
+                      return std::uint64_t{each.first.code} << 32U | each.second;
+                    }));
+  for (auto next = occurrences.begin(); next != occurrences.end();) {
+    const Lit own = next->first;
+    ShortClauses theirs(own);
+    for (; next != occurrences.end() && next->first == own; ++next) {
+      const std::span<const Lit> lits = clauses[next->second];
+      const std::size_t place = std::ranges::find(lits, own) - lits.begin();
+      const auto other = [&](std::size_t step) { return lits[(place + step) % lits.size()]; };
       lits.size() == 2 ? theirs.add(store, other(1)) : theirs.add(store, other(1), other(2));
     }
+    store.add(std::move(theirs));
   }
-  for (auto& [lit, propagator] : by_literal) store.add(std::move(propagator));
 }
 
 class Poster {
@@ -62,24 +47,19 @@ class Poster {
   void post_all() {
     const Problem& problem = store_->problem();
     for (const Primitive& primitive : problem.primitives) {
+      poll_stop();
       if (!std::visit([&](const auto& constraint) { return take(constraint); }, primitive))
         post(*store_, primitive);
     }
-    std::erase_if(linears_, [&](const Linear* linear) {
-      return take_bools(*linear) || take_equation(*linear) || take_long_sum(*linear);
-    });
+    std::erase_if(linears_,
+                  [&](const Linear* linear) { return take_equation(*linear) || take_long_sum(*linear); });
     post_linears(*store_, linears_);
-    for (std::size_t at = 0; at < problem.clauses.size(); ++at) store_->add_clause(problem.clauses[at]);
+    for (std::size_t at = 0; at < problem.clauses.size(); ++at, poll_stop())
+      store_->add_clause(problem.clauses[at]);
     post_clauses(*store_, store_->take_clauses());
   }
 
  private:
-  struct Membership {
-    const AllDifferent* group;
-    Int offset;
-    bool operator==(const Membership&) const = default;
-  };
-
   // Each returns whether it has dealt with the constraint.
   template <class Constraint>
   static bool take(const Constraint& /*constraint*/) {
@@ -100,13 +80,11 @@ class Poster {
   }
 
   bool take(const AllDifferent& different) {
-    groups_of_.resize(store_->problem().variables.size());
-    for (const View item : different.items) groups_of_[item.var.index()].push_back({&different, item.offset});
     if (std::ranges::find(left_out_, &different) != left_out_.end()) return true;
     std::vector<AlignedItem> items = align_items(*store_, different.items);
     if (items.empty()) {
       const std::span<const View> views = different.items;
-      for (std::uint32_t taker = 0; taker < views.size(); ++taker) store_->add(Exclusion(views, taker));
+      for (std::uint32_t taker = 0; taker < views.size(); ++taker) store_->add(ForwardChecking(views, taker));
       if (!different.needed_values.empty()) store_->add(NeededPlaces(different));
     } else if (count_bits(values_among(*store_, items)) <= items.size() + kMostSpareValues) {
       store_->add(MaskDistinct<true>(std::move(items)));
@@ -163,32 +141,14 @@ class Poster {
     return false;
   }
 
-  bool take_bools(const Linear& linear) {
-    if (linear.sum.size() > TruthTable::kMostVariables) return false;
-    const std::vector<std::uint32_t> scope = scope_of(store_->problem(), linear);
-    const auto is_bool = [&](std::uint32_t variable) {
-      return store_->is_narrow(variable) && store_->bits(variable) == 3;
-    };
-    if (scope.empty() || scope.size() > TruthTable::kMostVariables || !std::ranges::all_of(scope, is_bool))
-      return false;
-    Mask allowed = 0;
-    for (Mask combination = 0; combination < bit_at(scope.size()); ++combination) {
-      allowed |= holds(*store_, linear, scope, combination) ? bit_at(combination) : 0;
-    }
-    store_->add(TruthTable(scope, allowed));
-    return true;
-  }
-
   bool take_equation(const Linear& linear) {
     const LinearSum& sum = linear.sum;
     const auto plain = [&](WeightedVar term) { return term.weight == 1 && store_->keeps_values(term.var); };
     if (linear.relation != Linear::Relation::Equal || linear.condition != kTrueLit || !sum.lits.empty() ||
-        sum.vars.size() < 2 || !std::ranges::all_of(sum.vars, plain) ||
+        sum.vars.size() < 2 || sum.vars.size() > 3 || !std::ranges::all_of(sum.vars, plain) ||
         !reach_of(sum, store_->problem()).fits_int(linear.bound)) {
       return false;
     }
-    add_distinct_sum(linear);
-    if (sum.vars.size() > 3) return false;
     if (std::ranges::all_of(sum.vars, [&](WeightedVar term) { return is_narrow(term.var); })) {
       store_->add(ShortSum<true>(sum, static_cast<Int>(linear.bound)));
     } else {
@@ -210,34 +170,11 @@ class Poster {
     return true;
   }
 
-  void add_distinct_sum(const Linear& linear) {
-    const std::vector<WeightedVar>& terms = linear.sum.vars;
-    const bool negated = terms[0].var.negated();
-    const auto holds_all = [&](Membership membership) {
-      return std::ranges::all_of(terms, [&](WeightedVar term) {
-        const std::vector<Membership>& groups = groups_of_[term.var.index()];
-        return term.var.negated() == negated && std::ranges::find(groups, membership) != groups.end();
-      });
-    };
-    if (groups_of_.empty() || terms.size() < 3 || std::ssize(terms) > kMaskBits ||
-        std::ranges::none_of(groups_of_[terms[0].var.index()], holds_all))
-      return;
-    std::vector<View> views;
-    for (const WeightedVar term : terms) views.push_back({Var::at(term.var.index())});
-    std::vector<AlignedItem> items = align_items(*store_, views);
-    if (items.empty()) return;
-    const Wide base = Wide{store_->base(items[0].variable)} - items[0].shift;
-    const Wide total = (negated ? -linear.bound : linear.bound) - base * std::ssize(items);
-    if (auto propagator = DistinctSum::make(*store_, std::move(items), total))
-      store_->add(std::move(*propagator));
-  }
-
   [[nodiscard]] bool is_narrow(Var var) const { return store_->is_narrow(var.index()); }
 
   PackedStore* store_;
   std::span<const AllDifferent* const> left_out_;
   std::vector<const Linear*> linears_;
-  std::vector<std::vector<Membership>> groups_of_;  // For each variable, once there is a group.
 };
 
 }  // namespace

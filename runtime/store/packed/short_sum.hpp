@@ -40,7 +40,8 @@ class ShortSum {
     return std::ranges::all_of(vars_, [&](Var var) {
       const View view{var};
       const Int least = store.max(view) - to_spare;
-      return store.set_max(view, store.min(view) + to_add, Later{}) && store.set_min(view, least, Later{});
+      return store.set_max(view, store.min(view) + to_add, LazyReason{}) &&
+             store.set_min(view, least, LazyReason{});
     });
   }
 
@@ -68,7 +69,7 @@ class ShortSum {
     };
     if constexpr (kNarrow) return store.keep_bits(variable, partners(store.base(variable)));
     for (Int base = store.least(variable); base <= store.greatest(variable); base += kMaskBits) {
-      if (!store.remove_all({Var::at(variable)}, base, ~partners(base), Later{})) return false;
+      if (!store.remove_all({Var::at(variable)}, base, ~partners(base), LazyReason{})) return false;
     }
     return true;
   }

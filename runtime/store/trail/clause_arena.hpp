@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "runtime/compile/literal.hpp"
+#include "runtime/compile/constraints.hpp"
 
 namespace btlang {
 
@@ -18,7 +18,8 @@ class Clause {
   explicit Clause(Lit* words) : words_(words) {}
 
   [[nodiscard]] std::span<Lit> lits() const { return {words_ + kHeaderWords, words_[0].code}; }
-  // How many levels a learned clause spanned; 0 for a clause of the problem.
+  // The literal block distance (LBD): how many levels a learned clause spanned. It is 0 for a clause of the
+  // problem.
   [[nodiscard]] std::uint32_t& glue() const { return words_[1].code; }
   // Where the last search for a literal to watch ended.
   [[nodiscard]] std::uint32_t& resume_at() const { return words_[2].code; }
@@ -38,6 +39,14 @@ class ClauseArena {
     words_.insert(words_.end(), lits.begin(), lits.end());
     (*this)[ref].set_activity(activity);
     return ref;
+  }
+
+  // Makes room for those of these clauses that have over two literals, as the others stand in watch lists.
+  void reserve(const ClauseList& clauses) {
+    std::size_t words = words_.size();
+    for (std::size_t at = 0; at < clauses.size(); ++at)
+      words += clauses[at].size() > 2 ? Clause::kHeaderWords + clauses[at].size() : 0;
+    words_.reserve(words + words / 2);
   }
 
   Clause operator[](ClauseRef ref) { return Clause(words_.data() + ref); }

@@ -6,8 +6,18 @@
 namespace btlang {
 
 TrailStore::TrailStore(const Problem& problem, Reasons reasons) : problem_(&problem), reasons_(reasons) {
-  variables_.reserve(problem.variables.size());
-  for (const ProblemVariable& variable : problem.variables) {
+  build_or_discard(*this, [&] {
+    add_problem_variables();
+    resize_atoms(problem.atoms.size());
+    link_problem_atoms();
+  });
+}
+
+void TrailStore::add_problem_variables() {
+  variables_.reserve(problem_->variables.size());
+  rises_.reserve(2 * problem_->variables.size());
+  for (const ProblemVariable& variable : problem_->variables) {
+    poll_stop();
     add_variable(variable.domain.min(), variable.domain.max());
     VariableState& state = variables_.back();
     state.first_value = variable.first_value;
@@ -16,9 +26,6 @@ TrailStore::TrailStore(const Problem& problem, Reasons reasons) : problem_(&prob
     state.only_literal = variable.only_literal;
     state.has_holes = variable.value_count == 0 && variable.domain.has_holes();
   }
-  atoms_ = problem.atoms;
-  resize_atoms(atoms_.size());
-  link_problem_atoms();
 }
 
 Var TrailStore::add_variable(Int min, Int max) {
@@ -35,22 +42,22 @@ Var TrailStore::add_variable(Int min, Int max) {
 }
 
 void TrailStore::resize_atoms(std::size_t count) {
-  atoms_.resize(count);
-  links_.resize(count, Link::None);
-  positions_.resize(count);
-  last_side_.resize(count, 1);
-  present_.resize(count / kMaskBits + 2);
-  truth_.resize(2 * count);
-  on_true_.resize(2 * count);
-  stronger_.resize(2 * count, kFalseLit);
-  watches_.resize(2 * count);
+  grow_polling(atoms_, count);
+  grow_polling(links_, count, Link::None);
+  grow_polling(positions_, count);
+  grow_polling(last_side_, count, 1);
+  grow_polling(present_, count / kMaskBits + 2);
+  grow_polling(truth_, 2 * count);
+  grow_polling(on_true_, 2 * count);
+  grow_polling(stronger_, 2 * count, kFalseLit);
+  grow_polling(watches_, 2 * count);
 }
 
 void TrailStore::link_problem_atoms() {
   truth_[kTrueLit.code] = 1;
   std::vector<Lit> bounds;
-  for (std::size_t index = 1; index < atoms_.size(); ++index) {
-    const Atom& atom = atoms_[index];
+  for (std::size_t index = 1; index < atoms_.size(); ++index, poll_stop()) {
+    const Atom& atom = atoms_[index] = problem_->atoms[index];
     const Lit lit = Lit::of_atom(index);
     const ProblemVariable& variable = problem_->variables[atom.var.index()];
     const Domain& domain = variable.domain;
@@ -66,7 +73,7 @@ void TrailStore::link_problem_atoms() {
       if (!variable.only_literal && is_open(lit)) bounds.push_back(lit);
     }
   }
-  std::ranges::sort(bounds, {}, [&](Lit lit) { return atom(lit).value; });
+  std::ranges::sort(bounds, {}, polling([&](Lit lit) { return atom(lit).value; }));
   for (const Lit lit : bounds) {
     const Var var = atom(lit).var;
     links_[lit.atom()] = Link::Bound;
@@ -99,6 +106,7 @@ Lit TrailStore::lit_of(Fact fact) {
   if (stronger != kFalseLit && bound_of(stronger) == bound) return stronger;
 
   if (free_atoms_.empty()) {
+    const StopScope never_stops(nullptr);  // A search must be able to go on afterwards.
     free_atoms_.push_back(static_cast<std::uint32_t>(atoms_.size()));
     resize_atoms(atoms_.size() + 1);
   }
@@ -132,7 +140,7 @@ Fact TrailStore::at_least(Var var, Int bound) const {
 TrailStore::Hooks& TrailStore::hooks_at(std::uint32_t& index) {
   if (index == 0) {
     index = static_cast<std::uint32_t>(hooks_.size());
-    hooks_.emplace_back();
+    push_polling(hooks_, {});
   }
   return hooks_[index];
 }

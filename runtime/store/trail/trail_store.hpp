@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "runtime/search/search.hpp"
+#include "runtime/model/work.hpp"
 #include "runtime/store/store.hpp"
 #include "runtime/store/trail/clause_arena.hpp"
 #include "runtime/store/trail/explanation.hpp"
@@ -17,13 +17,14 @@ namespace btlang {
 
 enum class Reasons : std::uint8_t { Drop, Keep };
 
-// A store of any size that undoes its changes from a trail, and can say why each was made.
+// The store of lazy clause generation (Ohrimenko, Stuckey and Codish): it undoes its changes from a trail,
+// can explain each one, and propagates clauses by two watched literals.
 //
 // Bounds are native, and get an atom only when a clause needs one. Variables with value atoms keep each
 // value. Bounds, bound atoms and value atoms agree after every change.
 class TrailStore : public ViewAccess<TrailStore> {
  public:
-  // With the Problem's variables and atoms, but no constraint: see post_problem.
+  // With the Problem's variables and atoms, but no constraint: see post_problem. It polls the StopScope.
   TrailStore(const Problem& problem, Reasons reasons);
 
   // The Store concept.
@@ -259,11 +260,11 @@ class TrailStore : public ViewAccess<TrailStore> {
 
   static Reason reason_of(Lit lit) { return Reason(Reason::Kind::Literal, lit.code); }
   static Reason reason_of(Reason kept) { return kept; }
-  [[nodiscard]] Reason reason_of(Later later) const {
-    return Reason(Reason::Kind::Lazy, later.hint, running_);
+  [[nodiscard]] Reason reason_of(LazyReason lazy) const {
+    return Reason(Reason::Kind::Lazy, lazy.hint, running_);
   }
   template <class Name>
-    requires(!std::same_as<Name, Later>)
+    requires(!std::same_as<Name, LazyReason>)
   Reason reason_of(const Name& name_facts) {
     if (reasons_ == Reasons::Drop || levels_.empty()) return reason_of(kTrueLit);
     const auto start = static_cast<std::uint32_t>(stored_.size());
@@ -297,6 +298,7 @@ class TrailStore : public ViewAccess<TrailStore> {
   void clear_queues();
 
   // trail_store.cpp
+  void add_problem_variables();
   void link_problem_atoms();
   void install(std::unique_ptr<AnyPropagator> propagator, Cost cost);
   void track_slack(const LinearSum& sum, Int bound, Lit condition, Int reach);

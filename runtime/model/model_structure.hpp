@@ -12,14 +12,16 @@ namespace btlang {
 struct Requirement {
   Term condition;
   bool truth;
+  std::uint32_t constraint = 0;  // The first of the Model's constraints that states it.
 };
 
-// What must hold outright in a Model, with conjunctions taken apart, and how its terms are used.
-class TermUsage {
+// What must hold outright in a Model, with conjunctions taken apart, and how its terms are used. Presolve
+// works it out once, for everything that reads the Model. Making one polls the StopScope.
+class ModelStructure {
  public:
   static constexpr std::size_t kFewVariables = 3;
 
-  explicit TermUsage(const Model& model);
+  explicit ModelStructure(const Model& model);
 
   [[nodiscard]] std::span<const Requirement> requirements() const { return requirements_; }
   // How many terms and roots use it, up to a small limit.
@@ -31,8 +33,9 @@ class TermUsage {
     const Facts& facts = facts_[term.id];
     return {facts.variables.data(), facts.variable_count <= kFewVariables ? facts.variable_count : 0U};
   }
-  // Translating these first, in order, keeps every recursion shallow.
-  [[nodiscard]] std::span<const Term> landings() const { return landings_; }
+  // Terms that stand high above the last of these. Visiting them first, in order, keeps every recursion
+  // shallow.
+  [[nodiscard]] std::span<const Term> deep_terms() const { return deep_terms_; }
 
  private:
   struct Facts {
@@ -49,7 +52,7 @@ class TermUsage {
 
   std::vector<Requirement> requirements_;
   std::vector<Facts> facts_;
-  std::vector<Term> landings_;
+  std::vector<Term> deep_terms_;
 };
 
 }  // namespace btlang

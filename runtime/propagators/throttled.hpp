@@ -6,14 +6,14 @@
 
 namespace btlang {
 
-// Runs a propagator that correctness does not depend on, less and less often while it finds nothing.
+// Runs a redundant propagator less and less often while it finds nothing.
 template <Propagator P>
-class WhileUseful {
+class Throttled {
  public:
   static constexpr Cost kCost = P::kCost;
 
   // Each run that prunes makes up for `pruning_credit` that find nothing, and a conflict for half of all.
-  explicit WhileUseful(P propagator, std::uint32_t pruning_credit = 0)
+  explicit Throttled(P propagator, std::uint32_t pruning_credit = 0)
       : propagator_(std::move(propagator)), pruning_credit_(pruning_credit) {}
 
   void subscribe(Triggers& triggers) const { propagator_.subscribe(triggers); }

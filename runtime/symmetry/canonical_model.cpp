@@ -1,19 +1,18 @@
-#include "runtime/symmetry/statement.hpp"
+#include "runtime/symmetry/canonical_model.hpp"
 
 #include <algorithm>
 #include <array>
 #include <ranges>
-#include <utility>
 
-#include "runtime/compile/term_usage.hpp"
 #include "runtime/model/evaluator.hpp"
 #include "runtime/model/meaning.hpp"
+#include "runtime/model/stopping.hpp"
 #include "runtime/model/term_builder.hpp"
 
 namespace btlang {
 namespace {
 
-constexpr std::uint64_t kMostNames = 64;
+constexpr std::uint64_t kMostSymbols = 64;
 
 bool is_permutation(const Symmetry::Renaming& renaming) {
   return std::ranges::is_permutation(renaming | std::views::keys, renaming | std::views::values);
@@ -21,12 +20,11 @@ bool is_permutation(const Symmetry::Renaming& renaming) {
 
 }  // namespace
 
-Statement::Statement(const Model& model)
+CanonicalModel::CanonicalModel(const Model& model, const ModelStructure& structure)
     : model_(&model), terms_(model.terms), objectives_(model.objectives) {
-  const TermUsage usage(model);
-  for (const auto [condition, truth] : usage.requirements())
+  for (const auto [condition, truth, constraint] : structure.requirements())
     conditions_.push_back(truth ? condition : TermBuilder(terms_).negation(condition));
-  if (!try_to_set_ceiling_aside()) find_reached();
+  find_reached();
   Symmetry identity;
   for (std::uint32_t variable = 0; variable < model.variables.size(); ++variable)
     identity.images.push_back({variable});
@@ -38,52 +36,31 @@ Statement::Statement(const Model& model)
   find_reached();
 }
 
-void Statement::find_reached() {
+void CanonicalModel::find_reached() {
   std::vector<Term> roots = conditions_;
   roots.insert(roots.end(), objectives_.begin(), objectives_.end());
-  reached_ = reachable_terms(terms_, roots);
+  reached_ = reachable_terms(terms_, roots, StopScope::flag());
 }
 
-bool Statement::try_to_set_ceiling_aside() {
-  std::optional<Ceiling> ceiling = Ceiling::of(*model_, terms_, conditions_);
-  if (!ceiling) return false;
-  std::vector<Term> conditions = std::exchange(conditions_, ceiling->other_conditions());
-  std::vector<Term> objectives = std::exchange(objectives_, ceiling->other_objectives());
-  find_reached();
-  const auto is_covered = [&](Term term) {
-    return terms_.op(term) == Op::Variable && ceiling->covers(terms_.variable_index(term));
-  };
-  const auto reads_by_size = [&](Term term) {
-    return naming(term) == Naming::None && std::ranges::any_of(terms_.operands(term), is_covered);
-  };
-  if (std::ranges::none_of(reached_, reads_by_size)) {
-    ceiling_ = std::move(ceiling);
-    return true;
-  }
-  conditions_ = std::move(conditions);
-  objectives_ = std::move(objectives);
-  return false;
-}
-
-Statement::Naming Statement::naming(Term term) const {
+CanonicalModel::Reading CanonicalModel::reading(Term term) const {
   const Op op = terms_.op(term);
   const auto operands = terms_.operands(term);
-  const auto has_names = [&](Term operand) {
+  const auto is_symbolic = [&](Term operand) {
     return terms_.op(operand) == Op::Variable && !terms_.is_condition(operand) &&
-           variables()[terms_.variable_index(operand)].domain.size() <= kMostNames;
+           variables()[terms_.variable_index(operand)].domain.size() <= kMostSymbols;
   };
-  if (!std::ranges::all_of(operands, has_names)) return Naming::None;
-  if (op >= Op::AtMost && op <= Op::Member && operands.size() == 1) return Naming::OneOf;
+  if (!std::ranges::all_of(operands, is_symbolic)) return Reading::Ordered;
+  if (is_comparison(op) && operands.size() == 1) return Reading::Membership;
   const bool compares = (op == Op::AllDifferent && terms_.numbers(term).empty()) ||
                         (op == Op::IsZero && std::ranges::equal(terms_.numbers(term), std::array{1, -1, 0}));
-  return compares ? Naming::Compared : Naming::None;
+  return compares ? Reading::Equality : Reading::Ordered;
 }
 
-bool Statement::holds_at(Term term, Int value) const {
+bool CanonicalModel::holds_at(Term term, Int value) const {
   return meaning(terms_, terms_.op(term), std::array{value}, terms_.numbers(term)) != 0;
 }
 
-bool Statement::is_kept_by(const Symmetry& symmetry) {
+bool CanonicalModel::is_invariant_under(const Symmetry& symmetry) {
   const auto is_stated = [&](Term condition) {
     return std::ranges::binary_search(conditions_, images_[condition.id]);
   };
@@ -91,11 +68,11 @@ bool Statement::is_kept_by(const Symmetry& symmetry) {
     return images_[objective.id] == objective && renaming_of(objective, symmetry) == 0;
   };
   return std::ranges::all_of(symmetry.renamings, is_permutation) && keeps_domains(symmetry) &&
-         (!ceiling_ || ceiling_->allows(symmetry)) && substitute(symmetry, false) &&
-         std::ranges::all_of(conditions_, is_stated) && std::ranges::all_of(objectives_, is_unchanged);
+         substitute(symmetry, false) && std::ranges::all_of(conditions_, is_stated) &&
+         std::ranges::all_of(objectives_, is_unchanged);
 }
 
-bool Statement::keeps_domains(const Symmetry& symmetry) const {
+bool CanonicalModel::keeps_domains(const Symmetry& symmetry) const {
   for (std::uint32_t variable = 0; variable < variables().size(); ++variable) {
     const Domain& own = variables()[variable].domain;
     const Domain& source = variables()[symmetry.images[variable].source].domain;
@@ -104,23 +81,24 @@ bool Statement::keeps_domains(const Symmetry& symmetry) const {
       continue;
     }
     const auto fits = [&](Int value) { return own.contains(symmetry.renamed(variable, value)); };
-    if (terms_.is_condition(variables()[variable].term) || source.size() > kMostNames ||
+    if (terms_.is_condition(variables()[variable].term) || source.size() > kMostSymbols ||
         !std::ranges::all_of(source.values(), fits))
       return false;
   }
   return true;
 }
 
-std::uint32_t Statement::renaming_of(Term term, const Symmetry& symmetry) const {
+std::uint32_t CanonicalModel::renaming_of(Term term, const Symmetry& symmetry) const {
   return terms_.op(term) == Op::Variable ? symmetry.images[terms_.variable_index(term)].renaming : 0;
 }
 
-bool Statement::substitute(const Symmetry& symmetry, bool restate_all) {
+bool CanonicalModel::substitute(const Symmetry& symmetry, bool restate_all) {
   images_.resize(terms_.size());
   const auto changes = [&](Term operand) {
     return images_[operand.id] != operand || renaming_of(operand, symmetry) != 0;
   };
   for (const Term term : reached_) {
+    poll_stop();
     const auto operands = terms_.operands(term);
     std::optional<Term> image = term;
     if (terms_.op(term) == Op::Variable) {
@@ -134,11 +112,11 @@ bool Statement::substitute(const Symmetry& symmetry, bool restate_all) {
   return true;
 }
 
-std::optional<Term> Statement::image_of(Term term, const Symmetry& symmetry) {
-  const Naming how = naming(term);
+std::optional<Term> CanonicalModel::image_of(Term term, const Symmetry& symmetry) {
+  const Reading how = reading(term);
   std::vector<Term> operands(terms_.operands(term).begin(), terms_.operands(term).end());
   TermBuilder make(terms_);
-  if (how == Naming::OneOf) {
+  if (how == Reading::Membership) {
     const auto variable = static_cast<std::uint32_t>(terms_.variable_index(operands[0]));
     const Variable& source = variables()[symmetry.images[variable].source];
     std::vector<Int> values = source.domain.values();
@@ -146,7 +124,7 @@ std::optional<Term> Statement::image_of(Term term, const Symmetry& symmetry) {
     return make.member(source.term, Domain::of_values(values));
   }
   // Values compare alike before and after one renaming of them all.
-  const std::uint32_t renaming = how == Naming::Compared ? renaming_of(operands[0], symmetry) : 0;
+  const std::uint32_t renaming = how == Reading::Equality ? renaming_of(operands[0], symmetry) : 0;
   for (Term& operand : operands) {
     if (renaming_of(operand, symmetry) != renaming) return std::nullopt;
     operand = images_[operand.id];

@@ -1,4 +1,4 @@
-#include "runtime/symmetry/likeness.hpp"
+#include "runtime/symmetry/colour_refinement.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -7,11 +7,12 @@
 
 #include "runtime/model/disjoint_sets.hpp"
 #include "runtime/model/hash.hpp"
+#include "runtime/model/stopping.hpp"
 
 namespace btlang {
 namespace {
 
-using Naming = Statement::Naming;
+using Reading = CanonicalModel::Reading;
 
 constexpr int kMostRounds = 10;
 
@@ -25,9 +26,7 @@ std::uint64_t label_of(const Terms& terms, Term term, std::size_t operand) {
   if (is_sum(op))
     return has_chance_sign(terms, term) ? magnitude(terms.numbers(term)[operand])
                                         : terms.numbers(term)[operand];
-  const bool in_any_order =
-      (op >= Op::And && op <= Op::Product) || op == Op::Min || op == Op::Max || op == Op::AllDifferent;
-  return in_any_order ? 0 : operand;
+  return operation(op).commutative ? 0 : operand;
 }
 
 std::uint64_t colour_of(const Terms& terms, Term term) {
@@ -37,40 +36,40 @@ std::uint64_t colour_of(const Terms& terms, Term term) {
   return colour;
 }
 
-std::size_t count_distinct(Likeness::Colours colours) {
+std::size_t count_distinct(ColourRefinement::Colours colours) {
   std::ranges::sort(colours);
   return std::unique(colours.begin(), colours.end()) - colours.begin();
 }
 
 }  // namespace
 
-Likeness::Likeness(const Statement& statement) : statement_(&statement) {
+ColourRefinement::ColourRefinement(const CanonicalModel& canonical) : canonical_(&canonical) {
   find_families();
-  const std::vector<Variable>& variables = statement.variables();
+  const std::vector<Variable>& variables = canonical.variables();
   colours_.assign(variables.size() + point_values_.size(), 1);
   for (std::uint32_t variable = 0; variable < variables.size(); ++variable) {
     const Domain& domain = variables[variable].domain;
     colours_[variable] =
-        mix_hash(domain.size(), has_names(variable) ? 0 : mix_hash(domain.min(), domain.max()));
+        mix_hash(domain.size(), is_symbolic(variable) ? 0 : mix_hash(domain.min(), domain.max()));
   }
   link_terms();
   refine(colours_);
 }
 
-void Likeness::find_families() {
-  const Terms& terms = statement_->terms();
-  const std::vector<Variable>& variables = statement_->variables();
-  // The last set gathers the variables that are read by size.
+void ColourRefinement::find_families() {
+  const Terms& terms = canonical_->terms();
+  const std::vector<Variable>& variables = canonical_->variables();
+  // The last set gathers the variables that are not symbolic.
   const std::size_t sized = variables.size();
   DisjointSets sets(sized + 1);
   std::vector<bool> named(sized);
-  for (const Term term : statement_->reached()) {
-    const Naming how = statement_->naming(term);
+  for (const Term term : canonical_->reached()) {
+    const Reading how = canonical_->reading(term);
     for (const Term operand : terms.operands(term)) {
       if (terms.op(operand) != Op::Variable) continue;
       named[terms.variable_index(operand)] = true;
       sets.join(terms.variable_index(operand),
-                how == Naming::None ? sized : terms.variable_index(terms.operands(term)[0]));
+                how == Reading::Ordered ? sized : terms.variable_index(terms.operands(term)[0]));
     }
   }
   std::map<std::size_t, std::vector<std::uint32_t>> members;
@@ -91,14 +90,14 @@ void Likeness::find_families() {
   }
 }
 
-std::uint32_t Likeness::point_of(std::size_t variable, Int value) const {
+std::uint32_t ColourRefinement::point_of(std::size_t variable, Int value) const {
   const Family& family = families_[family_of_[variable]];
   return family.first_point +
          static_cast<std::uint32_t>(std::ranges::lower_bound(family.values, value) - family.values.begin());
 }
 
-void Likeness::link_terms() {
-  const Terms& terms = statement_->terms();
+void ColourRefinement::link_terms() {
+  const Terms& terms = canonical_->terms();
   const auto add_node = [&](std::uint64_t colour) {
     term_colours_.push_back(colour);
     return static_cast<std::uint32_t>(colours_.size() + term_colours_.size() - 1);
@@ -106,39 +105,40 @@ void Likeness::link_terms() {
   const auto add_set = [&](std::uint32_t variable, std::uint64_t colour, const auto& includes) {
     const std::uint32_t node = add_node(colour);
     links_.push_back({node, variable, 0});
-    for (const Int value : statement_->variables()[variable].domain.values()) {
+    for (const Int value : canonical_->variables()[variable].domain.values()) {
       if (includes(value)) links_.push_back({node, point_of(variable, value), 1});
     }
     return node;
   };
   for (std::uint32_t variable = 0; variable < family_of_.size(); ++variable) {
-    if (has_names(variable)) add_set(variable, 1, [](Int) { return true; });
+    if (is_symbolic(variable)) add_set(variable, 1, [](Int) { return true; });
   }
   std::vector<std::uint32_t> nodes(terms.size());
-  for (const Term term : statement_->reached()) {
+  for (const Term term : canonical_->reached()) {
+    poll_stop();
     const auto operands = terms.operands(term);
     if (terms.op(term) == Op::Variable) {
       nodes[term.id] = static_cast<std::uint32_t>(terms.variable_index(term));
-    } else if (statement_->naming(term) == Naming::OneOf && has_names(nodes[operands[0].id])) {
+    } else if (canonical_->reading(term) == Reading::Membership && is_symbolic(nodes[operands[0].id])) {
       nodes[term.id] =
-          add_set(nodes[operands[0].id], 2, [&](Int value) { return statement_->holds_at(term, value); });
+          add_set(nodes[operands[0].id], 2, [&](Int value) { return canonical_->holds_at(term, value); });
     } else {
       nodes[term.id] = add_node(colour_of(terms, term));
       for (std::size_t at = 0; at < operands.size(); ++at)
         links_.push_back({nodes[term.id], nodes[operands[at].id], label_of(terms, term, at)});
     }
   }
-  for (const Term condition : statement_->conditions())
+  for (const Term condition : canonical_->conditions())
     links_.push_back({add_node(3), nodes[condition.id], 0});
-  for (std::uint64_t rank = 0; const Term objective : statement_->objectives())
+  for (std::uint64_t rank = 0; const Term objective : canonical_->objectives())
     links_.push_back({add_node(4), nodes[objective.id], rank++});
 }
 
 // A round carries the colours up to the roots, and then back down to the points.
-void Likeness::refine(Colours& colours) {
+void ColourRefinement::refine(Colours& colours) {
   Colours nodes;
   std::size_t distinct = 0;
-  for (int round = 0; round < kMostRounds && distinct < colours.size(); ++round) {
+  for (int round = 0; round < kMostRounds && distinct < colours.size(); ++round, poll_stop()) {
     nodes = colours;
     nodes.insert(nodes.end(), term_colours_.begin(), term_colours_.end());
     for (const Link& link : links_) nodes[link.from] += mix_hash(nodes[link.to], link.label);
@@ -151,7 +151,7 @@ void Likeness::refine(Colours& colours) {
   }
 }
 
-Likeness::Colours Likeness::singling_out(std::uint32_t point) {
+ColourRefinement::Colours ColourRefinement::individualised(std::uint32_t point) {
   Colours colours = colours_;
   colours[point] = mix_hash(colours[point], 1);
   refine(colours);
@@ -159,7 +159,7 @@ Likeness::Colours Likeness::singling_out(std::uint32_t point) {
 }
 
 // Within a colour, the points that must move are paired in order, as the cells of two rows would be.
-std::optional<std::vector<std::uint32_t>> Likeness::match(const Colours& from, const Colours& to) {
+std::optional<std::vector<std::uint32_t>> ColourRefinement::match(const Colours& from, const Colours& to) {
   std::vector<std::uint32_t> partners(from.size());
   std::iota(partners.begin(), partners.end(), 0);
   std::vector<std::uint32_t> leaving = partners;
@@ -174,7 +174,7 @@ std::optional<std::vector<std::uint32_t>> Likeness::match(const Colours& from, c
   return partners;
 }
 
-Symmetry Likeness::symmetry_of(std::span<const std::uint32_t> partners) const {
+Symmetry ColourRefinement::symmetry_of(std::span<const std::uint32_t> partners) const {
   const std::size_t variables = family_of_.size();
   Symmetry symmetry;
   std::vector<std::uint32_t> renaming_of;
@@ -190,7 +190,7 @@ Symmetry Likeness::symmetry_of(std::span<const std::uint32_t> partners) const {
   }
   for (std::uint32_t variable = 0; variable < variables; ++variable) {
     symmetry.images.push_back({partners[variable] < variables ? partners[variable] : variable,
-                               has_names(variable) ? renaming_of[family_of_[variable]] : 0});
+                               is_symbolic(variable) ? renaming_of[family_of_[variable]] : 0});
   }
   return symmetry;
 }

@@ -3,26 +3,27 @@
 #include <optional>
 #include <vector>
 
-#include "runtime/symmetry/statement.hpp"
+#include "runtime/symmetry/canonical_model.hpp"
 
 namespace btlang {
 
-// Tells the points of a Statement apart by the parts that they play in it (colour refinement). The points are
-// its variables, and then the values of each family of variables that are only read by name.
-class Likeness {
+// Colour refinement (1-dimensional Weisfeiler-Leman) on the graph of a Model's terms, with individualisation
+// as in McKay's nauty. The points to be permuted are the variables, and then the values of each family of
+// symbolic variables.
+class ColourRefinement {
  public:
   using Colours = std::vector<std::uint64_t>;  // One for each point.
 
-  explicit Likeness(const Statement& statement);
+  explicit ColourRefinement(const CanonicalModel& canonical);
 
   // Points that a symmetry exchanges have one colour.
   [[nodiscard]] const Colours& colours() const { return colours_; }
-  [[nodiscard]] bool has_names(std::uint32_t variable) const { return family_of_[variable] != kNone; }
+  [[nodiscard]] bool is_symbolic(std::uint32_t variable) const { return family_of_[variable] != kNone; }
   // How many terms and operands it has gone through.
   [[nodiscard]] std::uint64_t steps() const { return steps_; }
 
   // The colours once this point has one of its own.
-  Colours singling_out(std::uint32_t point);
+  Colours individualised(std::uint32_t point);
   // A guess that leaves in place what it can. `partners` gives each point's.
   [[nodiscard]] static std::optional<std::vector<std::uint32_t>> match(const Colours& from,
                                                                        const Colours& to);
@@ -48,7 +49,7 @@ class Likeness {
   [[nodiscard]] std::uint32_t point_of(std::size_t variable, Int value) const;
   void refine(Colours& colours);
 
-  const Statement* statement_;
+  const CanonicalModel* canonical_;
   std::vector<std::uint32_t> family_of_;
   std::vector<Family> families_;
   std::vector<Int> point_values_;  // For the points after the variables.

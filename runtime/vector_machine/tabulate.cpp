@@ -1,8 +1,8 @@
-#include "runtime/paths/lanes/tabulate.hpp"
+#include "runtime/vector_machine/tabulate.hpp"
 
 #include "runtime/model/meaning.hpp"
 
-namespace btlang::paths {
+namespace btlang {
 namespace {
 
 constexpr Wide kMostEvaluatedEntries = 1U << 12U;
@@ -59,4 +59,4 @@ std::optional<Tabulated> tabulate_operation(const Terms& terms, Term term) {
   return Tabulated{std::move(values), std::move(strides), static_cast<Int>(offset)};
 }
 
-}  // namespace btlang::paths
+}  // namespace btlang

@@ -1,4 +1,4 @@
-#include "runtime/compile/rival_orders.hpp"
+#include "runtime/compile/opposite_orders.hpp"
 
 #include <algorithm>
 #include <map>
@@ -60,12 +60,12 @@ void relate_orders(ProblemBuilder& builder) {
   make_strict(builder.problem(), orders);
   std::ranges::stable_sort(orders, {}, &Order::pair);
   for (auto first = orders.begin(); first != orders.end();) {
-    const std::span rivals(first,
-                           std::ranges::upper_bound(first, orders.end(), first->pair(), {}, &Order::pair));
-    first += std::ssize(rivals);
-    if (rivals.size() > kMostOrdersOfAPair) continue;
-    for (const Order& one : rivals) {
-      for (const Order& other : rivals) {
+    const std::span same_pair(first,
+                              std::ranges::upper_bound(first, orders.end(), first->pair(), {}, &Order::pair));
+    first += std::ssize(same_pair);
+    if (same_pair.size() > kMostOrdersOfAPair) continue;
+    for (const Order& one : same_pair) {
+      for (const Order& other : same_pair) {
         if (one.early < other.early && one.linear->bound + other.linear->bound < 0)
           builder.add_clause({~one.linear->condition, ~other.linear->condition});
       }

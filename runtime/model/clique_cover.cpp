@@ -1,7 +1,9 @@
-#include "runtime/compile/cliques.hpp"
+#include "runtime/model/clique_cover.hpp"
 
 #include <algorithm>
 #include <numeric>
+
+#include "runtime/model/stopping.hpp"
 
 namespace btlang {
 
@@ -20,6 +22,7 @@ CliqueCover::CliqueCover(std::span<const Edge> edges, std::size_t nodes)
     neighbours_[--starts_[to]] = from;
   }
   for (std::size_t node = 0; node + 1 < starts_.size(); ++node) {
+    poll_stop();
     std::sort(neighbours_.begin() + starts_[node], neighbours_.begin() + starts_[node + 1]);
   }
 }
@@ -30,14 +33,17 @@ std::size_t CliqueCover::place_of(Edge edge) const {
 }
 
 void CliqueCover::search(const std::function<bool(std::span<const std::uint32_t>)>& take) {
-  Int steps_left = 2'000'000 + 40 * std::ssize(edges_);
+  std::int64_t steps_left = 2'000'000 + 40 * std::ssize(edges_);
   std::vector<std::uint32_t> clique;
   std::vector<std::uint32_t> candidates;
   std::vector<std::uint32_t> remaining;
   for (auto edge = edges_.begin(); edge != edges_.end() && steps_left > 0; ++edge) {
+    poll_stop();
     if (covers(*edge)) continue;
+    seed_ = edge - edges_.begin();
     clique = {edge->from};
     candidates.assign(neighbours(edge->from).begin(), neighbours(edge->from).end());
+    candidates.erase(std::unique(candidates.begin(), candidates.end()), candidates.end());
     for (std::uint32_t next = edge->to;; next = candidates[0]) {
       clique.push_back(next);
       remaining.clear();

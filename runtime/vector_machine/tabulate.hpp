@@ -5,7 +5,7 @@
 
 #include "runtime/model/terms.hpp"
 
-namespace btlang::paths {
+namespace btlang {
 
 // An operation's values, at the key that is the sum of each operand times its stride, plus the offset.
 struct Tabulated {
@@ -17,4 +17,4 @@ struct Tabulated {
 // Nothing if the term's operands take too many values together.
 std::optional<Tabulated> tabulate_operation(const Terms& terms, Term term);
 
-}  // namespace btlang::paths
+}  // namespace btlang
