@@ -36,7 +36,11 @@ include(GNUInstallDirs)
 option(BUILD_TESTING "Build the tests" ON)
 
 find_package(fmt REQUIRED)
+find_package(pegtl REQUIRED)
 find_package(TBB REQUIRED)
+# Under a prefix such as Homebrew's, the compiler does not find GMP's headers by itself.
+find_path(GMP_INCLUDE_DIR gmpxx.h REQUIRED)
+include_directories(SYSTEM ${GMP_INCLUDE_DIR})
 # Only Highway's headers are used: loading its library would take longer than the rest of start-up.
 find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 
@@ -52,8 +56,10 @@ endfunction()
 add_subdirectory(runtime)
 target_link_libraries(btlang_runtime PRIVATE TBB::tbb)
 target_include_directories(btlang_runtime SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
+target_include_directories(btlang_model SYSTEM INTERFACE ${GMP_INCLUDE_DIR})
 
 add_subdirectory(lang)
+target_link_libraries(btlang_lang PRIVATE $<BUILD_INTERFACE:taocpp::pegtl>)
 add_subdirectory(lang/data)
 add_subdirectory(lang/flatzinc)
 add_subdirectory(cli)
