@@ -7,12 +7,15 @@ const path = require("node:path");
 const readline = require("node:readline");
 
 const workerPath = require.resolve("minizinc/minizinc-worker.js");
-const startWorker = new Function("addEventListener", "postMessage", "require", "__dirname",
+const startWorker = new Function("addEventListener", "postMessage", "require", "__dirname", "WebAssembly",
                                  fs.readFileSync(workerPath, "utf8"));
 const wasmURL = require.resolve("minizinc/minizinc.wasm");
 const dataURL = require.resolve("minizinc/minizinc.data");
-// While this is held, Node reuses its machine code for each new instance.
-globalThis.compiledOnce = new WebAssembly.Module(fs.readFileSync(wasmURL));
+
+// Every worker gets the same compiled code.
+const compiled = new WebAssembly.Module(fs.readFileSync(wasmURL));
+const compiledOnce = Object.create(WebAssembly);
+compiledOnce.instantiate = async (_bytes, imports) => ({ instance: new WebAssembly.Instance(compiled, imports) });
 
 // Each command has a new worker, so that it starts with fresh memory and its own standard input.
 async function run({ input = "", ...command }) {
@@ -25,7 +28,8 @@ async function run({ input = "", ...command }) {
   let receive;
   const messages = [];
   startWorker((_event, listener) => (receive = listener), (message) => messages.push(message),
-              (name) => (name === "node:fs" ? { ...fs, readSync } : require(name)), path.dirname(workerPath));
+              (name) => (name === "node:fs" ? { ...fs, readSync } : require(name)), path.dirname(workerPath),
+              compiledOnce);
   await receive({ data: { wasmURL, dataURL } });
   await receive({ data: command });
   return { stdout: "", stderr: "", ...messages.find(({ type }) => type === "exit") };
