@@ -74,7 +74,7 @@ bool LineSource::read_more() {
   if (size < 0 && errno != EINTR && errno != EAGAIN) fail(std::strerror(errno));
   const std::string_view fresh(buffer_.data() + end_, static_cast<std::size_t>(std::max<ssize_t>(size, 0)));
   if (fresh.find('\0') != std::string_view::npos)
-    fail("it is not UTF-8 text; save it again with the encoding UTF-8");
+    fail("it is a workbook, or is not UTF-8 text; save it again as \"CSV UTF-8\", or as text in UTF-8");
   end_ += fresh.size();
   ended_ = size == 0;
   return !ended_ || end_ > 0;

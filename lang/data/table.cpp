@@ -19,7 +19,7 @@ namespace {
 using Row = Sheet::Row;
 
 // How surely a cell labels its row as a total. "Total Recall" and "Total" may also be names.
-enum class TotalLabel : std::uint8_t { None, Possible, Likely, Sure };
+enum class TotalLabel : std::uint8_t { None, Possible, Sure };
 
 // A quick test that most cells fail.
 bool has_start_of_total(std::string_view text) {
@@ -43,8 +43,8 @@ TotalLabel total_label(const Value& cell) {
   }
   const std::string_view first = label.substr(0, label.find_first_of(" :"));
   constexpr std::array<std::string_view, 6> kWords{"total", "totals", "sum", "summe", "gesamt", "totale"};
-  if (std::ranges::count(kWords, label.substr(label.rfind(' ') + 1)) > 0) return TotalLabel::Likely;
-  return std::ranges::count(kWords, first) > 0 ? TotalLabel::Possible : TotalLabel::None;
+  const bool is_possible = std::ranges::count(kWords, first) > 0 || label.ends_with(" total");
+  return is_possible ? TotalLabel::Possible : TotalLabel::None;
 }
 
 // Cells are often saved rounded, so they need only be within 1% of their sum.
@@ -191,8 +191,8 @@ class TableReader {
     }
     for (std::size_t at = 0; at < labelled.size(); ++at) {
       const auto [row, label] = labelled[at];
-      const auto sums_up = [&, total = row, fewest = label == TotalLabel::Possible ? 2U : 1U](
-                               std::size_t from, std::size_t to) {
+      const std::size_t fewest = row + 1 == cells.size() ? 1 : 2;
+      const auto sums_up = [&, total = row](std::size_t from, std::size_t to) {
         return to >= from + fewest && is_sum_of(cells[total], cells.subspan(from, to - from));
       };
       const bool is_last = at + 1 == labelled.size();

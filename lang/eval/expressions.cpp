@@ -81,6 +81,12 @@ Value Interpreter::evaluate_condition(const Node& expression) {
   Value value = evaluate(expression);
   mark(expression);
   if (has_type(value, Coding::Type::Bool) && !is_typeless(value)) return value;
+  if (expression.is(Syntax::Call) && expression.function->in_library &&
+      expression.function->name == "routes") {
+    throw_wrong_kind(
+        "a condition", value,
+        "`routes` gives a plan: name it with `let`, and use it, as in `vehicles_used(plan) <= 3`");
+  }
   Traits traits;
   const Term term = algebra_->condition(value, traits);
   return algebra_->make_condition(term, traits);

@@ -128,6 +128,8 @@ TEST(Table, ATotalIsFoundWhereverItStands) {
         "x,1\ny,2\nSub-total:,2\nz,4\n", "x,1\ny,2\nTotal fruit,3\nz,4\n", "x,1\ny,2\nSum,3\nVAT,1\n"}) {
     EXPECT_THAT(table(std::string("a,b\n") + rows), HasSubstr("is the total")) << rows;
   }
+  for (const char* rows : {"Shell,1.79\nTotal,1.80\nBP,1.78\n", "rice,5\nDim sum,5\n"})
+    EXPECT_THAT(table(std::string("a,b\n") + rows), testing::StartsWith("[{")) << rows;
   EXPECT_THAT(table("film,year\nHeat,1995\nTotal Recall,1990\nUp,2009\n"), HasSubstr(R"("year": 1990)"));
 }
 
