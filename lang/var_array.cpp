@@ -12,7 +12,7 @@ namespace {
 
 Value nest_from(std::span<const Axis> axes, std::size_t& cell,
                 const std::function<Value(std::size_t)>& value_of) {
-  heed_stop_at(cell);
+  poll_stop_at(cell);
   if (axes.empty()) return value_of(cell++);
   const std::size_t length = axes[0].keys.size();
   std::vector<Value> parts;

@@ -16,7 +16,7 @@ Value column_keys(const Value& grid) {
   check_item_count(need_collection(grid).size());
   Value keys = Value::positions(0);
   for (std::size_t at = 0; at < grid.size(); ++at) {
-    heed_stop_at(at);
+    poll_stop_at(at);
     const Value row = grid.at(at);
     if (!row.is_collection() && !row.is(Kind::String)) {
       throw Error(fmt::format("a grid is a collection of rows, but one of these is {}", describe(row)));

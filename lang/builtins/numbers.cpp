@@ -85,7 +85,7 @@ Value count_matches(const Arguments& arguments) {
   algebra.absorb(arguments[1], traits);
   std::vector<Value> matches;
   for (std::size_t at = 0; at < items.size(); ++at) {
-    heed_stop_at(at);
+    poll_stop_at(at);
     Traits own;
     const Term same = algebra.equal(items.at(at), arguments[1], own);
     const Value match = own.variable || own.defined != Terms::kTrue ? algebra.make_number({same}, own)

@@ -24,7 +24,7 @@ std::vector<Value> parts_of(std::string_view text, std::string_view separator,
   std::vector<Value> parts;
   for (std::size_t start = 0; start <= text.size();) {
     const std::size_t end = std::min(find_in_long(text, separator, start), text.size());
-    heed_stop_at(parts.size());
+    poll_stop_at(parts.size());
     check_item_count(parts.size() + 1);
     parts.push_back(Value::string(without_end(text.substr(start, end - start), dropped_ends)));
     start = end + separator.size();
@@ -58,7 +58,7 @@ Value join(const Arguments& arguments) {
   check_item_count(parts.size());
   std::string text;
   for (std::size_t at = 0; at < parts.size(); ++at) {
-    heed_stop_at(at);
+    poll_stop_at(at);
     if (at > 0) text += separator;
     append_text(text, parts.at(at));
     check_text_size(text.size());
@@ -87,7 +87,7 @@ Value split(const Arguments& arguments) {
   std::vector<Value> words;
   for (std::size_t start = text.find_first_not_of(kWhiteSpace); start != std::string_view::npos;) {
     const std::size_t end = text.find_first_of(kWhiteSpace, start);
-    heed_stop_at(words.size());
+    poll_stop_at(words.size());
     words.push_back(Value::string(text.substr(start, end - start)));
     start = text.find_first_not_of(kWhiteSpace, end);
   }

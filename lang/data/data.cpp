@@ -41,7 +41,7 @@ std::string read_bytes(const std::string& path) {
   bytes.reserve(check_size(static_cast<std::size_t>(status.st_size)));
   std::array<char, std::size_t{1} << 16U> block;
   for (bool is_text = true; is_text && std::feof(file) == 0; check_size(bytes.size())) {
-    heed_stop();
+    poll_stop();
     const std::string_view read(block.data(), std::fread(block.data(), 1, block.size(), file));
     if (std::ferror(file) != 0) cannot_read(path, std::strerror(errno));
     bytes += read;

@@ -113,7 +113,7 @@ class ValueBuilder {
   }
 
   bool add(Value value) {
-    heed_stop_at(added_++);
+    poll_stop_at(added_++);
     open_[depth_].values.push_back(std::move(value));
     return true;
   }

@@ -65,7 +65,7 @@ Sheet::Sheet(std::string_view text, char delimiter) : delimiter_(delimiter) {
   Parser parser(delimiter);
   bool inside_quotes = false;
   for (std::uint32_t line = 1; !text.empty() && !parser.failed(); ++line) {
-    heed_stop_at(line);
+    poll_stop_at(line);
     const std::string_view piece = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
     text.remove_prefix(piece.size());
     if (!inside_quotes) row_.line = line;

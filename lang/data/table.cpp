@@ -84,7 +84,7 @@ class TableReader {
     std::vector<std::vector<Value>> cells(rows_.size());
     for (const TableColumn& column : columns_) {
       for (std::size_t at = 0; Value & value : column.values(columns_, file_)) {
-        heed_stop_at(at);
+        poll_stop_at(at);
         cells[at].reserve(columns_.size());
         cells[at++].push_back(std::move(value));
       }
@@ -93,7 +93,7 @@ class TableReader {
     std::vector<Value> records;
     records.reserve(rows_.size());
     for (std::vector<Value>& row : cells) {
-      heed_stop_at(records.size());
+      poll_stop_at(records.size());
       records.push_back(Value::map(names, Value::list(std::move(row)), /*loose=*/true));
     }
     return Value::list(std::move(records));
@@ -184,7 +184,7 @@ class TableReader {
   void check_no_row_is_a_total(std::span<const std::vector<Value>> cells) const {
     std::vector<std::pair<std::size_t, TotalLabel>> labelled;
     for (std::size_t row = 0; row < cells.size(); ++row) {
-      heed_stop_at(row);
+      poll_stop_at(row);
       TotalLabel label = TotalLabel::None;
       for (const Value& cell : cells[row]) label = std::max(label, total_label(cell));
       if (label != TotalLabel::None) labelled.emplace_back(row, label);

@@ -22,7 +22,7 @@ TableColumn::TableColumn(const Sheet& sheet, std::span<const Row> rows, std::siz
       fits_comma_(!is_text) {
   bool has_unitless = false;
   for (const Row& row : rows) {
-    heed_stop_at(row.line);
+    poll_stop_at(row.line);
     const std::string_view text = cell(row);
     empty_cells_ += text.empty() ? 1 : 0;
     if (text.empty() || is_text || (stray_ != nullptr && has_numbers_)) continue;
@@ -99,7 +99,7 @@ std::vector<Value> TableColumn::values(std::span<const TableColumn> table, const
   std::vector<Value> values;
   values.reserve(rows_.size());
   for (const Row& row : rows_) {
-    heed_stop_at(values.size());
+    poll_stop_at(values.size());
     const std::string_view text = cell(row);
     if (has_cause && !strays.contains(text)) {
       Place cause = place(*stray_, file);

@@ -70,7 +70,7 @@ Value repeated(const Value& sequence, const Value& count) {
   std::vector<Value> items;
   items.reserve(static_cast<std::size_t>(times) * sequence.size());
   for (Int done = 0; done < times; ++done) {
-    heed_stop_at(static_cast<std::size_t>(done));
+    poll_stop_at(static_cast<std::size_t>(done));
     for (Value item : sequence) items.push_back(std::move(item));
   }
   return Value::list(std::move(items));
@@ -121,7 +121,7 @@ void Algebra::add_to_sum(Int sign, const Value& value, Traits& traits) {
   if (value.is_numeric()) {
     offset_ = bounded_product(offset_ + (Wide{coefficient} * value.as_number().numerator()), 1);
   } else {
-    heed_stop_at(addends_.size());
+    poll_stop_at(addends_.size());
     addends_.push_back({coefficient, scaled.term});
   }
 }
@@ -148,7 +148,7 @@ Value Algebra::sum(std::span<const Value> values, Int offset) {
   if (std::ranges::all_of(values, &Value::is_numeric)) {
     Value total = Value::integer(offset);
     for (std::size_t at = 0; at < values.size(); ++at) {
-      heed_stop_at(at);
+      poll_stop_at(at);
       total = exact::sum(total, values[at]);
     }
     return total;
@@ -237,7 +237,7 @@ Value Algebra::extreme(std::span<const Value> values, bool largest) {
   if (std::ranges::all_of(values, &Value::is_constant)) {
     const Value* best = values.data();
     for (std::size_t step = 0; const Value& value : values) {
-      heed_stop_at(step++);
+      poll_stop_at(step++);
       if (value.stray_cause() != nullptr) throw_not_a_number(value);
       if (largest ? precedes(*best, value) : precedes(value, *best)) best = &value;
     }

@@ -26,7 +26,7 @@ std::optional<std::strong_ordering> plain_order(const Value& left, const Value& 
   const std::size_t shared = std::min(left.size(), right.size());
   check_item_count(shared);
   for (std::size_t at = 0; at < shared; ++at) {
-    heed_stop_at(at);
+    poll_stop_at(at);
     const auto order = plain_order(left.at(at), right.at(at));
     if (order != std::strong_ordering::equal) return order;
   }
@@ -107,7 +107,7 @@ Term Algebra::equal_collections(const Value& left, const Value& right, Traits& t
   for (std::size_t at = 0; at < left.size(); ++at) {
     const auto twin = left.is(Kind::Map) ? right.keys().position_of(left.keys().at(at)) : at;
     if (!twin) return Terms::kFalse;
-    heed_stop_at(at);
+    poll_stop_at(at);
     const Value own = left.at(at);
     const Value other = right.at(*twin);
     // As in Python, constants that are nested differently are just unequal.
@@ -159,7 +159,7 @@ Algebra::ListOrder Algebra::order_of_items(const Value& left, const Value& right
   const std::size_t shared = std::min(left.size(), right.size());
   check_item_count(shared);
   for (std::size_t at = 0; at < shared; ++at) {
-    heed_stop_at(at);
+    poll_stop_at(at);
     const Order item = order(left.at(at), right.at(at), traits);
     if (item.less == Terms::kTrue || item.at_most == Terms::kFalse) {
       lists.rest = item;
@@ -173,7 +173,7 @@ Algebra::ListOrder Algebra::order_of_items(const Value& left, const Value& right
 Term Algebra::chain(std::span<const Order> items, Term if_all_equal) {
   Term holds = if_all_equal;
   for (const Order item : std::views::reverse(items)) {
-    heed_stop();
+    poll_stop();
     holds = builder_.both(item.at_most, builder_.either(item.less, holds));
   }
   return holds;

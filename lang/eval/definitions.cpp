@@ -69,7 +69,7 @@ bool Definitions::holds_global(Term term) {
   if (term < algebra.first_global()) return false;
   holds_global_.resize(std::max<std::size_t>(holds_global_.size(), algebra.first_global().id));
   while (holds_global_.size() <= term.id) {
-    heed_stop_at(holds_global_.size());
+    poll_stop_at(holds_global_.size());
     const Term next{static_cast<std::uint32_t>(holds_global_.size())};
     holds_global_.push_back(is_global(algebra.terms().op(next)) ||
                             std::ranges::any_of(algebra.terms().operands(next), [&](Term operand) -> bool {
@@ -88,7 +88,7 @@ Term Definitions::expanded(Term term) {
   const Terms& terms = interpreter_->algebra().terms();
   for (std::vector<Term> open{term}; !open.empty();) {
     const Term next = open.back();
-    heed_stop();
+    poll_stop();
     const std::size_t waiting = open.size();
     if (!is_done(next)) {
       for (const Term operand : terms.operands(next)) {

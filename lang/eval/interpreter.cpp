@@ -151,7 +151,7 @@ void Interpreter::guarded(const std::function<void()>& work) {
 }
 
 void Interpreter::look_up() {
-  heed_stop();
+  poll_stop();
   const std::int64_t reports = watch_.look();
   if (!inputs_->progress || solution_) return;
   for (std::int64_t made = 0; made < reports; ++made) inputs_->progress(user_site().span.place());

@@ -51,7 +51,7 @@ KeyFinder::ByCode KeyFinder::arrange_by_code(const Value& keys, const Coding& co
   std::vector<Int> codes;
   std::vector<Int> owners;
   for (std::size_t position = 0; position < keys.size(); ++position) {
-    heed_stop_at(position);
+    poll_stop_at(position);
     // A key that the variable cannot be is no slip, but one of another kind is.
     const Value own = keys.at(position);
     const bool is_string = own.is(Kind::String) && coding.type == Coding::Type::String;

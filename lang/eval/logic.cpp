@@ -58,7 +58,7 @@ std::vector<Term> Algebra::conditions(std::span<const Value> values, Traits& tra
   std::vector<Term> terms;
   terms.reserve(values.size());
   for (const Value& value : values) {
-    heed_stop_at(terms.size());
+    poll_stop_at(terms.size());
     terms.push_back(condition(value, traits));
   }
   return terms;
@@ -97,7 +97,7 @@ Value Algebra::pick(Term position, std::span<const Value> parts, const Traits& t
   std::vector<Value> picked(first.size());
   std::vector<Value> candidates(parts.size());
   for (std::size_t item = 0; item < picked.size(); ++item) {
-    heed_stop();
+    poll_stop();
     for (std::size_t part = 0; part < parts.size(); ++part)
       candidates[part] = matching_item(first, parts[part], item);
     picked[item] = pick(position, candidates, traits);
@@ -116,7 +116,7 @@ Value Algebra::pick_single(Term position, std::span<const Value> parts, Traits t
   std::vector<Term> items;
   std::vector<Term> defined;
   for (const Value& part : parts) {
-    heed_stop_at(items.size());
+    poll_stop_at(items.size());
     Traits own;
     items.push_back(coding.type == Coding::Type::Bool ? condition(part, own) : encode(part, coding, own));
     defined.push_back(std::exchange(own.defined, Terms::kTrue));

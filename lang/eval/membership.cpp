@@ -102,7 +102,7 @@ Term Algebra::between(const Value& item, const Value& first, const Value& last, 
 }
 
 Term Algebra::in_text(const Value& item, const Value& text, Traits& traits) {
-  heed_stop();
+  poll_stop();
   if (item.is(Kind::String)) {
     if (find_in_long(text.as_string(), item.as_string()) != std::string_view::npos) return Terms::kTrue;
     data_->check_inside(item, text);

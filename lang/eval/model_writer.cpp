@@ -13,7 +13,7 @@ const VarArray& ModelWriter::add_array(VarArray array, std::span<const Domain> d
   array.first = static_cast<std::uint32_t>(model_.variables.size());
   if (model_.variables.empty()) model_.variables.reserve(array.size);
   for (std::size_t cell = 0; cell < array.size; ++cell) {
-    heed_stop_at(cell);
+    poll_stop_at(cell);
     model_.add_variable(domains[domains.size() == 1 ? 0 : cell], helper);
   }
   return (helper ? helpers_ : arrays_).emplace_back(std::move(array));

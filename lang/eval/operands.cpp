@@ -156,7 +156,7 @@ Coding Algebra::common_coding(std::span<const Value> values) {
   if (has_type(*typed, Coding::Type::String)) return common_alphabet(values);
   Coding coding = kBoolCoding;
   for (std::size_t step = 0; const Value& value : values) {
-    heed_stop_at(step++);
+    poll_stop_at(step++);
     if (is_typeless(value) || has_type(value, Coding::Type::Bool)) continue;
     if (!has_type(value, Coding::Type::Number)) throw_not_a_number(value);
     const Int own =
@@ -186,7 +186,7 @@ Coding Algebra::common_alphabet(std::span<const Value> values) {
   }
   const std::size_t of_symbols = strings.size();
   for (std::size_t step = 0; const Value& value : values) {
-    heed_stop_at(step++);
+    poll_stop_at(step++);
     if (value.is(Kind::String)) strings.add(value);
   }
   const bool declared = strings.size() == of_symbols && std::ranges::all_of(used, &Alphabet::declared);
@@ -197,7 +197,7 @@ Column Algebra::column(std::span<const Value> values, Traits& traits) {
   Column column{.coding = common_coding(values)};
   column.terms.reserve(values.size());
   for (const Value& value : values) {
-    heed_stop_at(column.terms.size());
+    poll_stop_at(column.terms.size());
     column.terms.push_back(encode(value, column.coding, traits));
   }
   return column;
@@ -208,7 +208,7 @@ ConstantColumn Algebra::constant_column(std::span<const Value> constants) {
   std::vector<Int> codes;
   codes.reserve(constants.size());
   for (const Value& constant : constants) {
-    heed_stop_at(codes.size());
+    poll_stop_at(codes.size());
     const auto code = coding.encode(constant);
     if (!code) throw Overflow();
     codes.push_back(*code);

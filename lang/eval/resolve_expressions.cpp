@@ -159,7 +159,7 @@ std::pair<const Resolver::Binding*, bool> Resolver::find(const std::string& name
 }
 
 void Resolver::resolve_expression(Node& node) {
-  heed_stop();
+  poll_stop();
   switch (node.kind) {
     case Syntax::Name: return resolve_name(node);
     case Syntax::Call: return resolve_call(node);

@@ -155,7 +155,7 @@ Value Selector::slice(const Value& collection, std::span<const Subscript> keys) 
   if (collection.is(Kind::String) && keys.size() == 1) {
     std::string text;
     for (std::size_t at = 0; at < size; ++at) {
-      heed_stop_at(at);
+      poll_stop_at(at);
       text += collection.at(from + at).as_string();
     }
     return Value::string(text);
@@ -164,7 +164,7 @@ Value Selector::slice(const Value& collection, std::span<const Subscript> keys) 
   std::vector<Value> parts;
   parts.reserve(size);
   for (std::size_t at = 0; at < size; ++at) {
-    heed_stop_at(at);
+    poll_stop_at(at);
     parts.push_back(collection.at(from + at));
     if (keys.size() > 1) parts[at] = select(parts[at], {keys.begin() + 1, keys.end()});
   }
@@ -203,7 +203,7 @@ Value Selector::select_by_variables(const Value& collection, std::vector<Subscri
   gather(collection, {}, steps, candidates);
   if (leaf || !keys.empty()) {
     for (Value& candidate : candidates) {
-      heed_stop();
+      poll_stop();
       candidate = select(candidate, keys, leaf);
     }
   }
@@ -231,7 +231,7 @@ void Selector::gather(const Value& part, const Value& part_key, std::span<const 
   check_item_count(Wide{candidates.size()} + part.size());
   const bool same_keys = part.keys() == first.keys();
   for (std::size_t at = 0; at < part.size(); ++at) {
-    heed_stop_at(at);
+    poll_stop_at(at);
     const auto item = same_keys ? part.at(at) : find_directly(part, first.keys().at(at));
     if (!item) throw_ragged(first, part, part_key);
     gather(*item, steps.size() > 1 ? first.keys().at(at) : Value(), steps.subspan(1), candidates);

@@ -26,7 +26,7 @@ class CellReader {
  private:
   // A map can name a cell in more than one way.
   void fill(std::size_t cell, const Value& value) {
-    heed_stop_at(cell);
+    poll_stop_at(cell);
     if (cells_[cell].is(Kind::None)) {
       cells_[cell] = value;
     } else if (!partial_ || (!value.is(Kind::None) && value != cells_[cell])) {
@@ -124,7 +124,7 @@ Axis axis_of(const Value& value) {
   const Value keys = need_collection(value).values();
   check_item_count(keys.size());
   for (std::size_t position = 0; position < keys.size(); ++position) {
-    heed_stop_at(position);
+    poll_stop_at(position);
     if (keys.position_of(need_key(keys.at(position))) != position) {
       throw Error(fmt::format("this axis has the key {} twice", brief(keys.at(position))),
                   "`distinct(...)` drops repeats");

@@ -27,7 +27,7 @@ Node make_literal(Span span, Value value) {
 }
 
 void PartialTree::gather(Syntax kind, Shaper shape, std::size_t first, std::size_t begin, std::size_t end) {
-  heed_stop();
+  poll_stop();
   std::vector<Node> children(std::make_move_iterator(nodes.begin() + static_cast<std::ptrdiff_t>(first)),
                              std::make_move_iterator(nodes.end()));
   discard(first);

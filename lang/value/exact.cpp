@@ -37,7 +37,7 @@ Ratio<Wide> small_ratio(const Value& number) {
 }
 
 Ratio<mpz_class> big_ratio(const Value& number) {
-  heed_stop();
+  poll_stop();
   if (const BigNumber* big = number.as_big()) return {big->value.get_num(), big->value.get_den()};
   return {gmp_word(number.as_number().numerator()), gmp_word(number.as_number().denominator())};
 }

@@ -120,7 +120,7 @@ std::string formatted(const Value& constant, std::string_view format) {
   const Value whole = Value::string(to_text(constant));
   std::string text;
   for (std::size_t at = 0; at < std::min(whole.size(), parsed.precision.value_or(SIZE_MAX)); ++at) {
-    heed_stop_at(at);
+    poll_stop_at(at);
     text += whole.at(at).as_string();
   }
   return padded(std::move(text), parsed, parsed.align == 0 ? '<' : parsed.align);

@@ -33,7 +33,7 @@ class ItemIndex {
   // The item's first position, which is `position` if it is new.
   template <class List>
   std::size_t add(const List& list, const Value& item, std::size_t position) {
-    heed_stop_at(position);
+    poll_stop_at(position);
     const std::uint32_t hash = hash_of(item);
     Slot& slot = slots_[slot_for(list, item, hash)];
     if (slot.position != kFree) return slot.position;

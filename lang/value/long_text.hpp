@@ -14,7 +14,7 @@ inline constexpr std::size_t kTextPiece = std::size_t{1} << 20U;
 inline void append_long(std::string& text, std::string_view more) {
   for (; more.size() > kTextPiece; more.remove_prefix(kTextPiece)) {
     text += more.substr(0, kTextPiece);
-    heed_stop();
+    poll_stop();
   }
   text += more;
 }
@@ -24,7 +24,7 @@ inline std::size_t find_in_long(std::string_view text, std::string_view wanted, 
   for (; text.size() - from > kTextPiece + wanted.size(); from += kTextPiece) {
     const std::size_t found = text.substr(0, from + kTextPiece + wanted.size()).find(wanted, from);
     if (found != std::string_view::npos) return found;
-    heed_stop();
+    poll_stop();
   }
   return text.find(wanted, from);
 }

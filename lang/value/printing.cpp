@@ -49,7 +49,7 @@ class Printer {
     const std::size_t start = text_->size();
     *text_ += '"';
     for (const char byte : string) {
-      heed_stop_at(text_->size() - start);
+      poll_stop_at(text_->size() - start);
       if (is_brief() && text_->size() - start > kBriefLength && starts_character(byte)) {
         *text_ += "...";
         break;
@@ -83,7 +83,7 @@ class Printer {
     if (!is_map && is_brief() && size > 1 && size <= kLongestTuple) brackets = "()";
     *text_ += brackets[0];
     for (std::size_t position = 0; position < size; ++position) {
-      heed_stop_at(position);
+      poll_stop_at(position);
       if (position > 0) *text_ += ", ";
       if (is_full()) {
         *text_ += "...";

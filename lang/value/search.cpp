@@ -61,7 +61,7 @@ std::optional<std::size_t> Value::position_of(const Value& item) const {
     }
   }
   for (std::size_t position = 0; position < count; ++position) {
-    heed_stop_at(position);
+    poll_stop_at(position);
     if (at(position) == item) return position;
   }
   return std::nullopt;
@@ -86,7 +86,7 @@ bool Value::operator==(const Value& other) const {
   // Two ranges that start alike go on alike.
   const std::size_t compared = as_range() && other.as_range() ? std::min<std::size_t>(count, 2) : count;
   for (std::size_t position = 0; position < compared; ++position) {
-    heed_stop_at(position);
+    poll_stop_at(position);
     const auto twin = is(Kind::Map) ? other.keys().position_of(keys().at(position)) : position;
     if (!twin || at(position) != other.at(*twin)) return false;
   }

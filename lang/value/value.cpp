@@ -76,13 +76,13 @@ Value Value::string(std::string_view text) {
 }
 
 Value Value::owning_string(std::string text) {
-  heed_stop();
+  poll_stop();
   check_text_size(text.size());
   Value value(Form::Text, new Text);
   auto& stored = value.contents<Text>();
   if (!is_ascii(text)) {
     for (std::uint32_t at = 0; at <= text.size(); ++at) {
-      heed_stop_at(at);
+      poll_stop_at(at);
       if (starts_character(text[at])) stored.starts.push_back(at);
     }
   }
@@ -102,7 +102,7 @@ Value Value::list(std::vector<Value> items) {
   auto& array = value.contents<Array>();
   std::size_t nested = items.size();
   for (std::size_t step = 0; const Value& item : items) {
-    heed_stop_at(step++);
+    poll_stop_at(step++);
     nested += item.nested_items();
     array.constant = array.constant && item.is_constant();
     if (item.on_heap()) array.depth = std::max(array.depth, item.data_.object->depth);

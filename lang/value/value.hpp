@@ -266,7 +266,7 @@ class Value::Iterator {
 
   Value operator*() const { return whole_->at(position_); }
   Iterator& operator++() {
-    heed_stop_at(position_++);
+    poll_stop_at(position_++);
     return *this;
   }
   bool operator==(const Iterator&) const = default;
