@@ -48,7 +48,14 @@ class Stopping(CommandTest):
         self.write("huge.csv", "a,b\n" + "1.5,2.5\n" * 5_000_000)
         run = self.solve('let table = load("huge.csv")\nvar x in 1..2', "-t", "0.05", "--json")
         self.assertEqual((run.returncode, json.loads(run.stdout)["status"]), (3, "stopped"))
-        self.assertRegex(run.stderr, "^spec.bt:1: note: .*\nstopped while the model was being built\n$")
+        self.assertRegex(run.stderr, "^spec.bt:1:13: note: .*\nstopped at the time limit")
+
+    def test_reading_one_huge_value_can_be_stopped(self):
+        self.write("huge.json", '"' + "a" * 100_000_000 + '"')
+        run = self.solve('let text = load("huge.json")\nvar x in 1..2', "-t", "0.1", "--json")
+        self.assertEqual((run.returncode, json.loads(run.stdout)["status"]), (3, "stopped"))
+        # The JSON parser does not poll inside a string, so a stop there ends the process from a signal handler.
+        self.assertRegex(run.stderr, "^spec.bt:1:(13:)? note: .*\nstopped ")
 
     def test_ctrl_c_ends_a_list_in_good_order(self):
         process = self.start("var x[60] in bool", "--all", "--json")
