@@ -162,7 +162,7 @@ ExitCode solve_each(Session& session) {
                                      .warning = true});
   }
   if (total.stopped) session.say_why_stopped(total.out_of_memory, " and " + counted(total.puzzles, "puzzle"));
-  session.say_statistics(total.statistics);
+  session.say_statistics(total.statistics, total.subsolvers);
   if (total.stopped) return ExitCode::Stopped;
   return total.damaged > 0 ? ExitCode::Error : total.unmet > 0 ? ExitCode::GoalNotMet : ExitCode::GoalMet;
 }

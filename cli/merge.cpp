@@ -21,7 +21,7 @@ void keep_best(std::vector<ShardOutput>& shards) {
 Report total_work(std::span<const ShardOutput> shards) {
   Report report{.goal = shards[0].stamp.goal};
   for (const ShardOutput& shard : shards) {
-    add_statistics(report.answer.statistics, shard.report.answer.statistics);
+    report.answer.statistics += shard.report.answer.statistics;
     report.seconds += shard.report.seconds;
   }
   return report;

@@ -1,6 +1,7 @@
 #include "cli/options.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -8,6 +9,7 @@
 
 #include "cli/manual.hpp"
 #include "cli/option_values.hpp"
+#include "runtime/parameters.hpp"
 
 namespace btlang::cli {
 namespace {
@@ -32,21 +34,33 @@ std::vector<Exclusion> exclusions() {
       {{"--each"}, {"--all"}},
       {{"--csv"}, {"--each", "--generate", "--check"}},
       {{"--explain", "--trace", "--plain", "--html"}, jobs},
+      {{"--only", "--without", "--tune"}, {"--generate", "--merge", "--trace", "--plain"}},
       {{"--merge"},
        {"-D", "--data", "--one", "--all", "--count", "--unique", "--limit", "--seed", "--stats",
         "--time-limit"}},
   };
 }
 
+bool names_subsolver(std::string_view name) {
+  return std::ranges::any_of(subsolver_names(),
+                             [&](std::string_view each) { return name == each || name == family_of(each); });
+}
+
+std::string one_of(const std::vector<std::string_view>& names) {
+  return fmt::format("one of {}", fmt::join(names, ", "));
+}
+
 class CommandLine {
  public:
   CommandLine() {
+    options_.parameters = std::make_shared<Parameters>();
     app_.set_help_flag();
     app_.allow_extras();
     define_inputs();
     define_goals();
     define_output();
     define_limits();
+    define_expert_options();
     define_texts();
   }
 
@@ -115,7 +129,8 @@ class CommandLine {
             if (path.empty() || path.starts_with('-')) throw Error("the name of a file");
             options_.html = path;
           });
-    flag("--stats", "Print the search's statistics to standard error", [this] { options_.stats = true; });
+    flag("--stats", "Print statistics, and what each subsolver did, to standard error",
+         [this] { options_.stats = true; });
   }
 
   void define_limits() {
@@ -130,6 +145,32 @@ class CommandLine {
           [this](Text text) { options_.seed = parse_whole_number(text, 0); });
     flag("--plain", "Use textbook backtracking, which only checks the constraints",
          [this] { options_.plain = true; });
+  }
+
+  void define_expert_options() {
+    group_ = "Expert";
+    repeatable("--only", "NAME", "Run only this subsolver, as --stats names it", [this](Text name) {
+      if (!names_subsolver(name)) throw Error(one_of(subsolver_names()));
+      options_.parameters->only.push_back(name);
+    });
+    repeatable("--without", "NAME", "Switch off this subsolver or rewrite", [this](Text name) {
+      if (names_subsolver(name)) return options_.parameters->without.push_back(name);
+      std::vector<std::string_view> names = rewrite_names();
+      if (std::ranges::count(names, name) != 0) return options_.parameters->set(name, "0");
+      std::ranges::copy(subsolver_names(), std::back_inserter(names));
+      throw Error(one_of(names));
+    });
+    repeatable("--tune", "NAME=VALUE", "Set one of the runtime's parameters", [this](std::string_view text) {
+      const std::size_t equals = text.find('=');
+      if (equals == std::string_view::npos ||
+          std::ranges::count(parameter_names(), text.substr(0, equals)) == 0)
+        throw Error("NAME=VALUE, where NAME is " + one_of(parameter_names()));
+      try {
+        options_.parameters->set(text.substr(0, equals), text.substr(equals + 1));
+      } catch (const std::invalid_argument& expected) {
+        throw Error(expected.what());
+      }
+    });
   }
 
   void define_texts() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -32,6 +33,7 @@ struct Options {
   std::optional<double> time_limit;
   std::optional<std::size_t> memory_limit;
   std::optional<std::uint64_t> seed;
+  std::shared_ptr<Parameters> parameters;  // Never null once parsed.
 
   FormatKind format = FormatKind::Text;
   bool stats = false;

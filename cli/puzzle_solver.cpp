@@ -13,11 +13,13 @@ void Tally::add(const Tally& more) {
   unmet += more.unmet;
   stopped = stopped || more.stopped;
   out_of_memory = out_of_memory || more.out_of_memory;
-  add_statistics(statistics, more.statistics);
+  statistics += more.statistics;
+  for (const SubsolverReport& report : more.subsolvers) add_report(subsolvers, report);
 }
 
 PuzzleJob::PuzzleJob(const Session& session)
     : spec(&session.spec()),
+      parameters(session.options().parameters.get()),
       given(session, "--each"),
       request(session.request()),
       is_json(session.options().format == FormatKind::Json) {
@@ -36,7 +38,8 @@ Tally PuzzleSolver::solve(const PuzzleBatch& batch, std::string& out) {
     } else {
       const Answer answer = solve(batch.clues(entry));
       job_->is_json ? write_json(answer, entry.line, out) : write_text(answer, out);
-      add_statistics(tally.statistics, answer.statistics);
+      tally.statistics += answer.statistics;
+      for (const SubsolverReport& report : answer.subsolvers) add_report(tally.subsolvers, report);
       tally.unmet += exit_code_of(answer.status) == ExitCode::GoalNotMet ? 1 : 0;
       tally.stopped = answer.status == Status::Stopped;
       tally.out_of_memory = answer.out_of_memory;

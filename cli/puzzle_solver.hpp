@@ -19,6 +19,7 @@ struct Tally {
   bool stopped = false;
   bool out_of_memory = false;
   Statistics statistics;
+  std::vector<SubsolverReport> subsolvers;
 
   void add(const Tally& more);
 };
@@ -28,6 +29,7 @@ struct PuzzleJob {
   explicit PuzzleJob(const Session& session);
 
   const Spec* spec;
+  const Parameters* parameters;
   OpenGiven given;
   Request request;
   bool is_json;
@@ -38,7 +40,7 @@ struct PuzzleJob {
 // Writes one line for each puzzle. For one thread at a time.
 class PuzzleSolver final : private Listener {
  public:
-  explicit PuzzleSolver(const PuzzleJob& job) : job_(&job), solver_(job.spec->model()) {}
+  explicit PuzzleSolver(const PuzzleJob& job) : job_(&job), solver_(job.spec->model(), *job.parameters) {}
 
   // Ends early, with a line that says so, if the run is stopped.
   Tally solve(const PuzzleBatch& batch, std::string& out);

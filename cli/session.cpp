@@ -9,6 +9,7 @@
 #include "cli/citations.hpp"
 #include "cli/support/resources.hpp"
 #include "lang/data/data.hpp"
+#include "runtime/model/gmp_word.hpp"
 
 namespace btlang::cli {
 namespace {
@@ -53,6 +54,7 @@ Session::Session(Options options, Console& console)
                                                     options_.threads ? *options_.threads : usable_cores()));
   request_.seed = options_.seed.value_or(0);
   request_.shard = options_.shard.value_or(Shard{});
+  request_.report_subsolvers = options_.stats;
   request_.stop = &interruption_.flag();
 }
 
@@ -73,7 +75,8 @@ void Session::build() {
     console_->say(Diagnostic{.message = "this file is empty", .place = Place{source_.name}, .warning = true});
   for (const Diagnostic& warning : spec_->warnings()) console_->say(warning);
   settle_goal();
-  if (options_.format == FormatKind::Json && request_.goal != Goal::Count) check_keys_differ_in_json(*spec_);
+  const bool may_show = request_.goal != Goal::Count || !spec_->model().objectives.empty();
+  if (options_.format == FormatKind::Json && may_show) check_keys_differ_in_json(*spec_);
 }
 
 void Session::prepare_to_leave_stuck_building() {
@@ -127,7 +130,9 @@ void Session::settle_goal() {
   request_.limit = options_.limit;
 }
 
-Solver& Session::solver() { return solver_ ? *solver_ : solver_.emplace(spec_->model()); }
+Solver& Session::solver() {
+  return solver_ ? *solver_ : solver_.emplace(spec_->model(), *options_.parameters);
+}
 
 Report Session::report_of(Answer answer) const {
   Report report{.goal = request_.goal, .answer = std::move(answer), .seconds = console_->seconds()};
@@ -151,7 +156,9 @@ ExitCode Session::finish(const Report& report) {
         report.is_state_spec ? counted(work.states, "state") : counted(work.nodes, "node");
     say_why_stopped(answer.out_of_memory, work.nodes + work.states > 0 ? " and " + done : "");
   }
-  say_statistics(answer.statistics);
+  say_statistics(answer.statistics, answer.subsolvers);
+  for (const auto [name, count] : answer.rewrites)
+    console_->say(fmt::format("presolve applied {} in {}", name, counted(gmp_word(count), "place")));
   return exit_code_of(answer.status);
 }
 
@@ -162,7 +169,7 @@ void Session::say_why_stopped(bool out_of_memory, std::string_view detail) {
   console_->say(fmt::format("stopped {} after {:.2f} s{}", cause, console_->seconds(), detail));
 }
 
-void Session::say_statistics(const Statistics& statistics) {
+void Session::say_statistics(const Statistics& statistics, std::span<const SubsolverReport> subsolvers) {
   if (!options_.stats) return;
   std::string text = fmt::format("nodes     {}\nfailures  {}\nrestarts  {}\n", statistics.nodes,
                                  statistics.failures, statistics.restarts);
@@ -170,6 +177,7 @@ void Session::say_statistics(const Statistics& statistics) {
   console_->say(text + fmt::format("building  {:.4f} s\nsolving   {:.4f} s\nmemory    {:.1f} MB",
                                    build_seconds_, console_->seconds() - build_seconds_,
                                    static_cast<double>(peak_memory()) / (1 << 20)));
+  if (!subsolvers.empty()) console_->say(subsolver_table(subsolvers));
 }
 
 }  // namespace btlang::cli

@@ -53,7 +53,7 @@ class Session {
   // Prints the report, why the run stopped if it did, and the statistics if they were asked for.
   ExitCode finish(const Report& report);
   void say_why_stopped(bool out_of_memory, std::string_view detail = {});
-  void say_statistics(const Statistics& statistics);
+  void say_statistics(const Statistics& statistics, std::span<const SubsolverReport> subsolvers = {});
 
  private:
   void prepare_to_leave_stuck_building();

@@ -52,6 +52,15 @@ std::vector<Row> all_rows() {
   std::vector<Row> rows = rewrite_rows();
   std::ranges::copy(compiling_rows(), std::back_inserter(rows));
   rows.insert(rows.end(), {{"eager", &Parameters::eager},
+                           {"floor-share", &Parameters::floor_share, 0.001, 1},
+                           {"supplier-share", &Parameters::supplier_share, 0, 0.99},
+                           {"long-run", &Parameters::long_run, 1, kHuge},
+                           {"finishing-bonus", &Parameters::finishing_bonus, 0, 1e6},
+                           {"enumeration-bonus", &Parameters::enumeration_bonus, 0.001, 1e6},
+                           {"longest-turn", &Parameters::longest_turn, 1, kHuge},
+                           {"work-before-threads", &Parameters::work_before_threads, 0, kHuge},
+                           {"most-threads", &Parameters::most_threads, 1, 1024},
+                           {"most-values-remembered", &Parameters::most_values_remembered, 0, kHuge},
                            {"always-trail", &Parameters::always_trail},
                            {"restart-unit", &Parameters::restart_unit, 1, 1e6},
                            {"first-reduction", &Parameters::first_reduction, 1, kHuge},
@@ -75,6 +84,13 @@ std::vector<std::string_view> names_of(const std::vector<Row>& rows) {
 }
 
 }  // namespace
+
+bool Parameters::allows(std::string_view subsolver) const {
+  const auto names_it = [&](std::string_view name) {
+    return name == subsolver || name == family_of(subsolver);
+  };
+  return std::ranges::none_of(without, names_it) && (only.empty() || std::ranges::any_of(only, names_it));
+}
 
 void Parameters::set(std::string_view name, std::string_view value) {
   const std::vector<Row> rows = all_rows();

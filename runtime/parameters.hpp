@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/model/work.hpp"
 #include "runtime/simd/instruction_set.hpp"
 
 namespace btlang {
@@ -62,7 +63,19 @@ struct Parameters {
   std::uint64_t tasks_in_edge_finding = 128;
 
   // The scheduler.
-  bool eager = false;  // Starts every subsolver and thread at once, and takes very short turns.
+  bool eager = false;         // Starts every subsolver and thread at once, and takes very short turns.
+  double floor_share = 0.01;  // Of the work, for every subsolver that can run.
+  // The share of the heuristic that supplies the incumbent of a long run, and what makes a run long.
+  double supplier_share = 0.85;
+  std::uint64_t long_run = 250 * kMillisecondOfWork;
+  // A tree search that expects to finish within the work done so far has its share multiplied by this.
+  double finishing_bonus = 2;
+  double enumeration_bonus = 8;  // For the searches without learning, when all solutions are wanted.
+  std::uint64_t longest_turn = 20 * kMillisecondOfWork;
+  std::uint64_t work_before_threads = 20 * kMillisecondOfWork;
+  std::uint64_t most_threads = 8;  // More would mostly repeat each other, and each has a store of its own.
+  // A list is left to one subsolver once the solutions that others might repeat hold this many values.
+  std::uint64_t most_values_remembered = 1U << 16U;
 
   // Plain search.
   InstructionSet instruction_set = best_instruction_set();
@@ -86,9 +99,15 @@ struct Parameters {
   std::uint64_t always_kept = 1U << 22U;   // Past this, a space that is like a tree is walked as one.
   std::uint64_t largest_tallied = 1024;    // A larger strong component has its paths visited one by one.
 
+  // Whether `only` and `without` let this subsolver run.
+  [[nodiscard]] bool allows(std::string_view subsolver) const;
   // Sets the number or switch of this name. Throws std::invalid_argument with what would have been right.
   void set(std::string_view name, std::string_view value);
 };
+
+inline std::string_view family_of(std::string_view subsolver) {
+  return subsolver.substr(0, subsolver.find(':'));
+}
 
 std::vector<std::string_view> parameter_names();
 // The switches among them that turn a rewrite off.

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "runtime/model/model.hpp"
@@ -39,6 +40,7 @@ struct Request {
   // Stops after about this many nanoseconds' worth of work, counted so that runs repeat.
   std::uint64_t work_limit = UINT64_MAX;
   const StopFlag* stop = nullptr;
+  bool report_subsolvers = false;  // Whether to fill in Answer::subsolvers and Answer::rewrites.
 };
 
 // Checked against the Model before anyone sees it. The spans last for the call that passes it.
@@ -54,7 +56,31 @@ struct Statistics {
   std::uint64_t failures = 0;
   std::uint64_t restarts = 0;
   std::uint64_t states = 0;  // Those seen in a state space.
+
+  void operator+=(const Statistics& more) {
+    nodes += more.nodes;
+    failures += more.failures;
+    restarts += more.restarts;
+    states += more.states;
+  }
 };
+
+// What one way of searching did, on all threads together.
+struct SubsolverReport {
+  std::string_view name;
+  std::uint64_t work = 0;    // In the unit of Request::work_limit.
+  double solutions = 0;      // Those that it found or counted. When optimising, those that beat all before.
+  std::uint64_t bounds = 0;  // How often it tightened the objective's bound.
+  std::uint64_t proofs = 0;  // How often it showed that there is no other solution, or no better one.
+};
+
+struct RewriteReport {
+  std::string_view name;
+  std::uint64_t count = 0;  // The places in which presolve applied it.
+};
+
+// Adds a report to the one of the same name, or else to the end.
+void add_report(std::vector<SubsolverReport>& reports, const SubsolverReport& more);
 
 struct Progress {
   Statistics statistics;
@@ -72,7 +98,7 @@ class Listener {
   Listener& operator=(const Listener&) = delete;
   virtual ~Listener() = default;
 
-  // A solution of the answer. An optimisation passes only its best, also when it is stopped.
+  // A solution of the answer. An optimisation passes only its best, also when it is stopped, even in a count.
   virtual void solution(const Solution& /*solution*/) {}
   // Each better solution on the way to an optimum.
   virtual void improvement(const Solution& /*solution*/) {}
@@ -90,15 +116,18 @@ struct Answer {
   std::vector<Int> objectives;
   std::optional<Int> bound;  // When stopped: no solution beats this on the first objective.
   Statistics statistics;
+  std::vector<SubsolverReport> subsolvers;  // Those that ran, in the order in which they started.
+  std::vector<RewriteReport> rewrites;
 };
 
-struct Tuning;
+struct Parameters;
+std::vector<std::string_view> subsolver_names();
 
 // Compiles a Model once, and answers any number of requests, one at a time. The Model must outlive it.
 class Solver {
  public:
   explicit Solver(const Model& model);
-  Solver(const Model& model, const Tuning& tuning);
+  Solver(const Model& model, const Parameters& parameters);
   Solver(Solver&&) noexcept;
   Solver& operator=(Solver&&) noexcept;
   ~Solver();

@@ -1,76 +1,75 @@
-#include <new>
-
+// How a request becomes tasks: one for each ranked objective, and then one for the goal under their optima.
 #include "runtime/paths/path_solver.hpp"
-#include "runtime/runtime.hpp"
-#include "runtime/search/portfolio/errand.hpp"
+#include "runtime/search/compiled_forms.hpp"
+#include "runtime/search/portfolio/scheduler.hpp"
 
 namespace btlang {
-namespace {
-
-// The goal itself, among the optimal solutions if the errand has optima.
-Outcome meet_goal(Errand& errand, Answer& answer) {
-  switch (errand.request.goal) {
-    case Goal::One: return list_solutions(errand, answer, 1);
-    case Goal::Unique: return list_solutions(errand, answer, 2);
-    case Goal::All:
-      return list_solutions(errand, answer,
-                            std::max<std::uint64_t>(errand.request.limit.value_or(UINT64_MAX), 1));
-    case Goal::Count: break;
-  }
-  return count_solutions(errand, answer);
-}
-
-Status status_of(Outcome outcome, const Errand& errand, const Answer& answer) {
-  if (outcome == Outcome::Paused) return Status::Stopped;
-  if (answer.count == 0) return Status::Unsatisfiable;
-  if (errand.request.goal == Goal::Unique) return answer.count == 1 ? Status::Unique : Status::Multiple;
-  return errand.optima.empty() ? Status::Solved : Status::Optimal;
-}
-
-}  // namespace
 
 class Solver::Implementation {
  public:
-  Implementation(const Model& model, const Tuning& tuning) : engines_(model, tuning), checker_(model) {}
+  Implementation(const Model& model, Parameters parameters)
+      : model_(&model),
+        parameters_(std::move(parameters)),
+        forms_(model, parameters_),
+        scheduler_(forms_, parameters_, all_subsolvers()) {}
 
-  [[nodiscard]] const Model& model() const { return engines_.model(); }
+  [[nodiscard]] const Model& model() const { return *model_; }
 
   Answer solve(const Request& request, std::span<const Clue> clues, Listener& listener) {
-    if (model().state_space) return PathSolver(model(), engines_.tuning().paths).solve(request, listener);
-    Errand errand{engines_, checker_, request, clues, listener, {}, {}};
-    Answer answer;
-    std::optional<std::vector<Int>> best;
-    Outcome outcome = Outcome::Paused;
-    try {
-      const bool optimises = request.optimise && !model().objectives.empty();
-      const Outcome first = optimises ? optimise(errand, answer, best) : Outcome::Found;
-      outcome = first == Outcome::Found && (!optimises || request.goal != Goal::One)
-                    ? meet_goal(errand, answer)
-                    : first;
-    } catch (const Stopped&) {
-      outcome = Outcome::Paused;
-    } catch (const std::bad_alloc&) {
-      answer.out_of_memory = true;
-    }
-    if (best && answer.count == 0 && request.goal != Goal::Count) {
-      listener.solution(errand.checked(*best));
-      answer.count = 1;
-    }
-    answer.status = status_of(outcome, errand, answer);
-    answer.exhausted = outcome == Outcome::Exhausted;
-    answer.statistics = errand.ledger.statistics;
-    if (answer.status != Status::Stopped) answer.bound.reset();
+    GoalDriver driver(request, listener);
+    Answer answer = driver.run(
+        [&] { model_->state_space ? search_paths(*model_, parameters_, driver) : search(driver, clues); });
+    if (request.report_subsolvers) answer.rewrites = forms_.rewrites();
     return answer;
   }
 
  private:
-  Engines engines_;
-  SolutionChecker checker_;
+  void search(GoalDriver& driver, std::span<const Clue> clues) {
+    const Goal goal = driver.request().goal;
+    std::vector<Int> optima;
+    while (driver.request().optimise && optima.size() < model_->objectives.size()) {
+      run_task(Purpose::Optimise, optima, driver, clues);
+      const std::optional<GoalDriver::Best>& best = driver.best();
+      if (!best) return;
+      // A shard may meet a solution from outside it that beats its earlier optima too.
+      optima.resize(optima.size() + 1);
+      for (std::size_t rank = 0; rank < optima.size(); ++rank)
+        optima[rank] = model_->maximize ? -best->objectives[rank] : best->objectives[rank];
+    }
+    if (goal == Goal::One && !optima.empty()) return driver.show_best();
+    run_task(goal == Goal::One     ? Purpose::Satisfy
+             : goal == Goal::Count ? Purpose::Count
+                                   : Purpose::List,
+             optima, driver, clues);
+  }
+
+  void run_task(Purpose purpose, std::span<const Int> optima, GoalDriver& driver,
+                std::span<const Clue> clues) {
+    Request request = driver.request();
+    StopFlag stop(request.stop);
+    request.stop = &stop;
+    const SearchTask task{*model_, request, parameters_, clues, purpose, optima};
+    Pool pool(task, driver, checker_ ? *checker_ : checker_.emplace(*model_, &stop), stop);
+    scheduler_.run(task, pool, driver.work_left(),
+                   request.report_subsolvers ? &driver.subsolvers() : nullptr);
+  }
+
+  const Model* model_;
+  Parameters parameters_;
+  std::optional<SolutionChecker> checker_;
+  CompiledForms forms_;
+  Scheduler scheduler_;
 };
 
-Solver::Solver(const Model& model) : Solver(model, Tuning()) {}
-Solver::Solver(const Model& model, const Tuning& tuning)
-    : implementation_(std::make_unique<Implementation>(model, tuning)) {}
+std::vector<std::string_view> subsolver_names() {
+  std::vector<std::string_view> names;
+  for (const SubsolverKind& kind : all_subsolvers()) names.push_back(kind.name);
+  return names;
+}
+
+Solver::Solver(const Model& model) : Solver(model, Parameters()) {}
+Solver::Solver(const Model& model, const Parameters& parameters)
+    : implementation_(std::make_unique<Implementation>(model, parameters)) {}
 Solver::Solver(Solver&&) noexcept = default;
 Solver& Solver::operator=(Solver&&) noexcept = default;
 Solver::~Solver() = default;

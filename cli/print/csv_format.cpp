@@ -150,8 +150,9 @@ class CsvFormat final : public Format {
   }
 
   void report(const Report& report, std::string& out) const override {
-    const bool after_solutions = report.goal != Goal::Count && report.answer.count > 0;
-    if (report.goal != Goal::Count && !report.objective.is(Kind::None)) {
+    const bool after_solutions =
+        (report.goal != Goal::Count || states_objective(report)) && report.answer.count > 0;
+    if (states_objective(report)) {
       if (after_solutions) out += '\n';
       out += "objective,";
       for (const Value entry :

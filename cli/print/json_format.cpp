@@ -39,14 +39,38 @@ Value citations(std::span<const Citation> entries) {
   return Value::list(std::move(records));
 }
 
+Value number(std::uint64_t count) { return Value::integer(static_cast<Int>(count)); }
+
+// A subsolver's solutions are capped at what a reader of JSON holds exactly.
+Value subsolvers_of(std::span<const SubsolverReport> subsolvers) {
+  constexpr Int kSteps = 10'000;
+  constexpr double kMostSolutions = 0x1p53;
+  std::vector<Value> records;
+  for (const SubsolverReport& each : subsolvers) {
+    const auto share = static_cast<Int>(kSteps * share_of_work(each, subsolvers));
+    records.push_back(
+        record({{"name", Value::string(each.name)},
+                {"work", number(each.work)},
+                {"share", Value::number(Number::fraction(share, kSteps))},
+                {"solutions", number(static_cast<std::uint64_t>(std::min(each.solutions, kMostSolutions)))},
+                {"bounds", number(each.bounds)},
+                {"proofs", number(each.proofs)}}));
+  }
+  return records.empty() ? Value() : Value::list(std::move(records));
+}
+
 Value statistics_of(const Report& report) {
   const Statistics& statistics = report.answer.statistics;
-  const auto number = [](std::uint64_t count) { return Value::integer(static_cast<Int>(count)); };
+  std::vector<Value> rewrites;
+  for (const auto [name, count] : report.answer.rewrites)
+    rewrites.push_back(record({{"name", Value::string(name)}, {"count", number(count)}}));
   constexpr Int kMicroseconds = 1'000'000;
   return record({{"nodes", number(statistics.nodes)},
                  {"failures", number(statistics.failures)},
                  {"restarts", number(statistics.restarts)},
                  {"states", report.is_state_spec ? number(statistics.states) : Value()},
+                 {"subsolvers", subsolvers_of(report.answer.subsolvers)},
+                 {"rewrites", rewrites.empty() ? Value() : Value::list(std::move(rewrites))},
                  {"seconds", Value::number(Number::fraction(static_cast<Int>(report.seconds * kMicroseconds),
                                                             kMicroseconds))}});
 }

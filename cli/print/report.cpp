@@ -51,11 +51,20 @@ std::string conflict_heading(const ConflictReport& conflict) {
                                       : "--explain may find fewer");
 }
 
-void add_statistics(Statistics& total, const Statistics& more) {
-  total.nodes += more.nodes;
-  total.failures += more.failures;
-  total.restarts += more.restarts;
-  total.states += more.states;
+double share_of_work(const SubsolverReport& subsolver, std::span<const SubsolverReport> all) {
+  double total = 0;
+  for (const SubsolverReport& each : all) total += static_cast<double>(each.work);
+  return static_cast<double>(subsolver.work) / total;
+}
+
+std::string subsolver_table(std::span<const SubsolverReport> subsolvers) {
+  std::string table =
+      fmt::format("{:16}{:>7}{:>13}{:>8}{:>8}", "subsolver", "work", "solutions", "bounds", "proofs");
+  for (const SubsolverReport& each : subsolvers) {
+    table += fmt::format("\n{:16}{:6.1f}%{:13.7g}{:8}{:8}", each.name, 100 * share_of_work(each, subsolvers),
+                         each.solutions, each.bounds, each.proofs);
+  }
+  return table;
 }
 
 std::string title_of(const Citation& citation) {

@@ -56,7 +56,15 @@ std::string objective_standing(const Report& report);
 
 std::string conflict_heading(const ConflictReport& conflict);
 
-void add_statistics(Statistics& total, const Statistics& more);
+// A finished count is the bare number, but a stopped one also says how far the optimisation came.
+inline bool states_objective(const Report& report) {
+  return !report.objective.is(Kind::None) &&
+         (report.goal != Goal::Count || report.answer.status == Status::Stopped);
+}
+
+// The share of the work that one of the subsolvers did, from 0 to 1.
+double share_of_work(const SubsolverReport& subsolver, std::span<const SubsolverReport> all);
+std::string subsolver_table(std::span<const SubsolverReport> subsolvers);
 
 inline std::string place_of(const Citation& citation) { return to_text(Place{citation.file, citation.line}); }
 // A citation as text: its label, or else its source on one line.

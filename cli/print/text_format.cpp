@@ -153,7 +153,7 @@ class TextFormat final : public Format {
   }
 
   void report(const Report& report, std::string& out) const override {
-    if (report.goal != Goal::Count && !report.objective.is(Kind::None)) {
+    if (states_objective(report)) {
       out += fmt::format("objective = {} ({})\n", to_text(report.objective),
                          coloured(objective_standing(report), report));
     }

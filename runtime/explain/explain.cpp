@@ -1,6 +1,7 @@
-// In any order of the suspects, the last of the shortest impossible prefix is needed in it. So that one is
-// kept, all after it are dropped, and the same is asked of the rest. Putting near suspects first makes the
-// conflict small as well as minimal, and the problems solved on the way small too.
+// Extracts a minimal unsatisfiable subset (MUS) by dichotomic search (Hemery, Lecoutre, Sais and Boussemart,
+// 2006). In any order of the suspects, the last of the shortest impossible prefix is needed in it. So that
+// one is kept, all after it are dropped, and the same is asked of the rest. Putting near suspects first makes
+// the conflict small as well as minimal, and the problems solved on the way small too.
 #include "runtime/explain/explain.hpp"
 
 #include <algorithm>

@@ -87,7 +87,7 @@ LevelCount count_shortest_paths(PathRun& run) {
   for (Levels levels(run); !levels.empty(); levels.advance()) {
     result.count = levels.take_targets();
     if (result.count != 0) break;
-    run.set_bound(++result.steps);
+    run.driver().set_bound(++result.steps);
   }
   return result;
 }

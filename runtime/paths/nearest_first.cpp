@@ -10,12 +10,19 @@ namespace {
 // one array.
 class Frontier {
  public:
-  explicit Frontier(MemoryBudget& budget) : older_(budget) {}
+  explicit Frontier(MemoryBudget& budget) : budget_(&budget), older_(budget) {}
+  Frontier(const Frontier&) = delete;
+  Frontier& operator=(const Frontier&) = delete;
+  ~Frontier() { budget_->bytes_left += most_lists_ * kBytesPerList; }
 
   [[nodiscard]] bool empty() const { return newest_.empty(); }
 
   void push(Int distance, Int rank, StateId state) {
     older_.resize(state + std::size_t{1});
+    if (newest_.size() == most_lists_) {
+      budget_->take(kBytesPerList);
+      ++most_lists_;
+    }
     older_[state] = std::exchange(newest_.try_emplace({distance, rank}, kNoState).first->second, state);
   }
 
@@ -33,6 +40,7 @@ class Frontier {
 
  private:
   using Lists = std::map<std::pair<Int, Int>, StateId>;
+  static constexpr std::size_t kBytesPerList = 64;
 
   void pop(Lists::iterator list, std::vector<StateId>& batch) {
     StateId& newest = list->second;
@@ -40,7 +48,9 @@ class Frontier {
     if (newest == kNoState) newest_.erase(list);
   }
 
+  MemoryBudget* budget_;
   Lists newest_;
+  std::size_t most_lists_ = 0;  // As many as the budget has paid for.
   BigArray<StateId> older_;
   Int turn_ = INT64_MAX;
 };
@@ -48,7 +58,8 @@ class Frontier {
 }  // namespace
 
 Reach nearest_first(PathRun& run, SearchTree& tree, Guess guess, std::size_t most_states, bool goes_on) {
-  LaneMachine distance(compile_distance(run.model(), run.expander().layout()), run.tuning().instruction_set);
+  LaneMachine distance(compile_distance(run.model(), run.expander().layout()),
+                       run.parameters().instruction_set);
   Frontier frontier(run.memory());
   Reach reach;
   const auto rank_states = [&](StateId first, StateId count) {

@@ -23,20 +23,24 @@ constexpr std::size_t kBytesPerSampledState = 512;  // The last level of a sampl
 
 class Methods {
  public:
-  explicit Methods(PathRun& run) : run_(&run), tuning_(run.tuning()), shard_(run.request().shard) {}
+  explicit Methods(PathRun& run)
+      : run_(&run),
+        driver_(&run.driver()),
+        parameters_(&run.parameters()),
+        shard_(driver_->request().shard) {}
 
   void answer() {
     if (run_->maximizes()) {
       answer_from_all_paths();
     } else if (run_->measure() != Measure::None) {
       answer_from_cheapest_paths();
-    } else if (run_->counts()) {
+    } else if (driver_->counts()) {
       count_paths();
-    } else if (run_->wanted() == kUnlimited) {
+    } else if (driver_->wanted() == kUnlimited) {
       answer_from_all_paths();
     } else if (shard_.index == 0) {
       shard_ = {};
-      or_else_walk_tree([&] { run_->wanted() == 1 ? find_one_path() : find_some_paths(); });
+      or_else_walk_tree([&] { driver_->wanted() == 1 ? find_one_path() : find_some_paths(); });
     }
   }
 
@@ -44,10 +48,10 @@ class Methods {
   void or_else_walk_tree(const std::function<void()>& method) {
     try {
       method();
-    } catch (const OutOfMemory&) {
+    } catch (const std::bad_alloc&) {
       const std::size_t sample =
-          std::min(tuning_.always_kept, run_->memory().bytes_left / kBytesPerSampledState);
-      if (shard_.count > 1 || run_->count() > 0 || !looks_like_a_tree(*run_, sample)) throw;
+          std::min<std::size_t>(parameters_->always_kept, run_->memory().bytes_left / kBytesPerSampledState);
+      if (shard_.count > 1 || driver_->count() > 0 || !looks_like_a_tree(*run_, sample)) throw;
       answer_from_tree();
     }
   }
@@ -61,29 +65,29 @@ class Methods {
   }
 
   void find_one_path() {
-    const bool is_small =
-        run_->expander().layout().bits() < static_cast<std::size_t>(std::bit_width(tuning_.always_swept));
+    const bool is_small = run_->expander().layout().bits() <
+                          static_cast<std::size_t>(std::bit_width(parameters_->always_swept));
     const auto ends_by = [&](Guess guess, std::size_t most_states) {
       return show_path(
           [&](SearchTree& tree) { return nearest_first(*run_, tree, guess, most_states, false); });
     };
-    const std::size_t first_look = is_small ? kUnlimited : tuning_.first_look;
+    const std::size_t first_look = is_small ? kUnlimited : parameters_->first_look;
     if (show_path([&](SearchTree& tree) { return breadth_first(*run_, tree, first_look); })) return;
-    if (!ends_by(Guess::Narrow, tuning_.first_guess)) ends_by(Guess::Broad, kUnlimited);
+    if (!ends_by(Guess::Narrow, parameters_->first_guess)) ends_by(Guess::Broad, kUnlimited);
   }
 
   // Takes ever larger parts of the space, until one holds enough paths.
   void find_some_paths() {
     Guess guess = Guess::Narrow;
-    for (std::size_t most_states = tuning_.first_look + 1;; most_states *= kGrowthPerRound) {
+    for (std::size_t most_states = parameters_->first_look + 1;; most_states *= kGrowthPerRound) {
       SearchTree tree(*run_);
       const Reach reach = nearest_first(*run_, tree, guess, most_states, true);
       guess = guess == Guess::Narrow ? Guess::Broad : Guess::Narrow;
       if (!reach.target && reach.gave_up) continue;
       const StateGraph graph = connect_states(*run_, tree.table());
       std::size_t paths = 0;
-      if (reach.gave_up) walk_graph(*run_, graph, {}, [&](auto, Int) { return ++paths < run_->wanted(); });
-      if (reach.gave_up && paths < run_->wanted()) continue;
+      if (reach.gave_up) walk_graph(*run_, graph, {}, [&](auto, Int) { return ++paths < driver_->wanted(); });
+      if (reach.gave_up && paths < driver_->wanted()) continue;
       answer_from_graph(graph);
       return;
     }
@@ -91,18 +95,18 @@ class Methods {
 
   void count_paths() {
     or_else_walk_tree([&] {
-      const LevelCount levels = count_level_paths(*run_, tuning_.always_kept);
+      const LevelCount levels = count_level_paths(*run_, parameters_->always_kept);
       if (levels.end == LevelCount::End::TreeLike) answer_from_tree();
       if (levels.end == LevelCount::End::LeadsBack) answer_from_whole_graph();
-      if (levels.end == LevelCount::End::Counted && shard_.index == 0) run_->count() = levels.count;
+      if (levels.end == LevelCount::End::Counted && shard_.index == 0) driver_->count() = levels.count;
     });
   }
 
   void answer_from_all_paths() {
     or_else_walk_tree([&] {
-      if (const auto graph = explore_graph(*run_, tuning_.always_kept)) {
+      if (const auto graph = explore_graph(*run_, parameters_->always_kept)) {
         answer_from_graph(*graph);
-      } else if (looks_like_a_tree(*run_, tuning_.always_kept)) {
+      } else if (looks_like_a_tree(*run_, parameters_->always_kept)) {
         answer_from_tree();
       } else {
         answer_from_whole_graph();
@@ -111,14 +115,14 @@ class Methods {
   }
 
   void answer_from_cheapest_paths() {
-    const bool wants_one = run_->request().goal == Goal::One;
-    const bool by_levels = run_->measure() == Measure::Steps && (wants_one || run_->counts());
+    const bool wants_one = driver_->request().goal == Goal::One;
+    const bool by_levels = run_->measure() == Measure::Steps && (wants_one || driver_->counts());
     if ((wants_one || by_levels) && shard_.index != 0) return;
     if (by_levels && wants_one) {
       show_path([&](SearchTree& tree) { return breadth_first(*run_, tree, kUnlimited); });
     } else if (by_levels) {
       const LevelCount levels = count_shortest_paths(*run_);
-      run_->count() = levels.count;
+      driver_->count() = levels.count;
       run_->set_optimum(levels.steps);
     } else if (wants_one) {
       BigArray<Int> costs(run_->memory());
@@ -140,9 +144,10 @@ class Methods {
   void answer_from_whole_graph() { answer_from_graph(explore_graph(*run_, kUnlimited).value()); }
 
   void answer_from_graph(const StateGraph& graph) {
-    if (run_->counts() || run_->maximizes()) {
+    if (driver_->counts() || run_->maximizes()) {
       const Components components(*run_, graph);
-      if (components.largest() <= std::min(tuning_.largest_tallied, PathTally::kLargestComponent)) {
+      if (components.largest() <=
+          std::min<std::size_t>(parameters_->largest_tallied, PathTally::kLargestComponent)) {
         answer_from_tally(graph, *PathTally::make(*run_, graph, components), components.largest() > 1);
         return;
       }
@@ -158,12 +163,12 @@ class Methods {
         return ++paths < kPathsBeforeTally;
       });
     }
-    const PathTally::Total total = tally.total(run_->counts() ? shard_ : Shard{});
+    const PathTally::Total total = tally.total(driver_->counts() ? shard_ : Shard{});
     if (!total.length) return;
     const Int longest = *total.length;
     if (run_->maximizes()) run_->set_optimum(longest);
-    if (run_->counts()) {
-      run_->count() = total.count;
+    if (driver_->counts()) {
+      driver_->count() = total.count;
       return;
     }
     const auto show = [&](auto moves, Int) { return run_->show(moves); };
@@ -182,8 +187,8 @@ class Methods {
       return;
     }
     walk([&](auto moves, Int) {
-      if (run_->counts()) ++run_->count();
-      return run_->counts() || run_->show(moves);
+      if (driver_->counts()) ++driver_->count();
+      return driver_->counts() || run_->show(moves);
     });
   }
 
@@ -203,9 +208,9 @@ class Methods {
     });
     if (ties == 0) return;
     run_->set_optimum(longest);
-    if (run_->counts()) {
-      run_->count() = gmp_word(ties);
-    } else if (ties == 1 || run_->wanted() == 1) {
+    if (driver_->counts()) {
+      driver_->count() = gmp_word(ties);
+    } else if (ties == 1 || driver_->wanted() == 1) {
       run_->show(first);
     } else {
       walk([&](auto moves, Int length) { return length < longest || run_->show(moves); });
@@ -213,20 +218,21 @@ class Methods {
   }
 
   PathRun* run_;
-  PathTuning tuning_;
+  GoalDriver* driver_;
+  const Parameters* parameters_;
   Shard shard_;
 };
 
 // A search may end before it meets a negative cost, which could have changed its answer.
-void look_for_negative_costs(const Model& model, const Request& request, Listener& listener,
-                             PathTuning tuning) {
+void look_for_negative_costs(const Model& model, const Parameters& parameters, GoalDriver& driver) {
   if (!may_cost_below_zero(model)) return;
-  PathRun run(model, request, listener, tuning, true);
+  PathRun run(model, parameters, driver, true);
   try {
-    explore_graph(run, tuning.always_kept);
-  } catch (const OutOfMemory&) {
+    explore_graph(run, parameters.always_kept);
+  } catch (const std::bad_alloc&) {
     return;
   }
+  driver.statistics() = {};
 }
 
 }  // namespace
@@ -234,18 +240,11 @@ void look_for_negative_costs(const Model& model, const Request& request, Listene
 
 namespace btlang {
 
-Answer PathSolver::solve(const Request& request, Listener& listener) {
-  paths::PathRun run(*model_, request, listener, tuning_, false);
-  if (!run.start_is_allowed()) return run.finished();
-  try {
-    paths::look_for_negative_costs(*model_, request, listener, tuning_);
-    paths::Methods(run).answer();
-  } catch (const Stopped&) {
-    return run.stopped(false);
-  } catch (const paths::OutOfMemory&) {
-    return run.stopped(true);
-  }
-  return run.finished();
+void search_paths(const Model& model, const Parameters& parameters, GoalDriver& driver) {
+  paths::PathRun run(model, parameters, driver, false);
+  if (!run.start_is_allowed()) return;
+  paths::look_for_negative_costs(model, parameters, driver);
+  paths::Methods(run).answer();
 }
 
 }  // namespace btlang

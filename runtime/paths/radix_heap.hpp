@@ -8,7 +8,7 @@
 
 namespace btlang::paths {
 
-// States by cost, for a search that never pushes a cost below the one that it last popped.
+// A radix heap of states by cost, for a search that never pushes a cost below the one that it last popped.
 // A bucket holds the costs whose highest difference from that one is at the same bit.
 class RadixHeap {
  public:

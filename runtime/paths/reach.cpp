@@ -43,7 +43,7 @@ Reach breadth_first(PathRun& run, SearchTree& tree, std::size_t most_states) {
     if (tree.size() > most_states) return {.gave_up = true};
     if (next == level_end) {
       level_end = tree.size();
-      if (run.measure() == StateSpace::Measure::Steps) run.set_bound(++steps);
+      if (run.measure() == StateSpace::Measure::Steps) run.driver().set_bound(++steps);
     }
     const StateId known = tree.size();
     const StateId count = std::min<StateId>(Expander::kBatch, level_end - next);
@@ -63,7 +63,7 @@ Reach cheapest_first(PathRun& run, SearchTree& tree, BigArray<Int>& costs, bool 
   std::vector<bool> at_target{tree.first_target_from(0).has_value()};
   std::optional<StateId> target;
   while (!heap.empty() && (!target || (all_ties && heap.least_cost() <= costs[*target]))) {
-    run.set_bound(target ? costs[*target] : heap.least_cost());
+    run.driver().set_bound(target ? costs[*target] : heap.least_cost());
     // No move can bring any of these states' costs down.
     const Int settled = saturate(Wide{heap.least_cost()} + least_step);
     for (batch.clear(); batch.size() < Expander::kBatch && !heap.empty() && heap.least_cost() <= settled;) {

@@ -13,8 +13,8 @@ struct Reach {
 // Finds a path of fewest steps.
 Reach breadth_first(PathRun& run, SearchTree& tree, std::size_t most_states);
 
-// Finds a cheapest path, and leaves in `costs` that of each state. With `all_ties`, every state that costs
-// no more than the target is reached, and has its least cost.
+// Dijkstra's algorithm, which finds a cheapest path, and leaves in `costs` that of each state. With
+// `all_ties`, every state that costs no more than the target is reached, and has its least cost.
 Reach cheapest_first(PathRun& run, SearchTree& tree, BigArray<Int>& costs, bool all_ties);
 
 // How to choose among states that look equally near the target.
@@ -25,7 +25,8 @@ enum class Guess : std::uint8_t {
   Broad,
 };
 
-// Takes the states that look nearest the target. It may go on past the first target.
+// Greedy best-first search, which takes the states that look nearest the target. It may go on past the first
+// target.
 Reach nearest_first(PathRun& run, SearchTree& tree, Guess guess, std::size_t most_states, bool goes_on);
 
 }  // namespace btlang::paths

@@ -39,7 +39,7 @@ class TreeWalk {
       const std::size_t first = nodes_.size();
       nodes_.append(run_->expand(nodes_.state(frame.batch), frame.next - frame.batch,
                                  static_cast<StateId>(frame.batch)));
-      if (nodes_.size() >= kNoState) throw OutOfMemory{};
+      if (nodes_.size() >= kNoState) throw std::bad_alloc();
       drop_revisits(first);
       goes_on = push_frame(first);
     }

@@ -6,8 +6,8 @@
 
 namespace btlang {
 
-// How a variable bears on an objective.
-struct Lean {
+// Which way a variable moves an objective, for branchers that try the better values first.
+struct Slope {
   int sign = 0;                    // 1 where the objective rises with the variable, or with `lookup`.
   const Lookup* lookup = nullptr;  // One that the variable indexes.
 
@@ -25,6 +25,6 @@ struct Lean {
 };
 
 // One for each variable.
-std::vector<Lean> leans_towards(const Objective& objective, const Problem& problem);
+std::vector<Slope> objective_slopes(const Objective& objective, const Problem& problem);
 
 }  // namespace btlang

@@ -32,9 +32,10 @@ Int value_of_rank(const Domains& domains, Var var, std::uint64_t rank) {
   return found;
 }
 
-// The open item with the highest priority is branched on. `blame` grows with the failures it had a part in.
+// The open item with the highest priority is branched on. `weight` grows with the failures it had a part in.
 template <class Domains>
-double pick_priority(const Domains& domains, View item, SearchPhase::Pick pick, double degree, double blame) {
+double pick_priority(const Domains& domains, View item, SearchPhase::Pick pick, double degree,
+                     double weight) {
   using Pick = SearchPhase::Pick;
   const auto size = [&] { return static_cast<double>(count_values(domains, item.var)); };
   switch (pick) {
@@ -45,7 +46,7 @@ double pick_priority(const Domains& domains, View item, SearchPhase::Pick pick, 
     case Pick::LargestValue: return static_cast<double>(domains.max(item));
     case Pick::MostConstraints: return degree;
     case Pick::FewestValuesThenMostConstraints: return degree / (degree + 1) - size();
-    case Pick::FewestValuesPerFailure: return (degree + blame) / size();
+    case Pick::FewestValuesPerFailure: return (degree + weight) / size();
     case Pick::MaxRegret: break;
   }
   const bool negated = item.var.negated();

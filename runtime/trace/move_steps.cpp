@@ -138,7 +138,8 @@ class MoveSearch {
     node.state = known_.insert_or_assign(next_, Visit{node.measure, revisit_ != Revisit::IfCheaper}).first;
     nodes_.push_back(node);
     run_->saw_states(known_.size());
-    run_->uses_memory(known_.size() * (kBytesBesideState + next_.size() * sizeof(Int)));
+    if (known_.size() * (kBytesBesideState + next_.size() * sizeof(Int)) > run_->request().memory_limit)
+      throw std::bad_alloc();
   }
 
   bool report(std::size_t last) {

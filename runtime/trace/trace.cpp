@@ -101,12 +101,13 @@ bool leaves_each_variable_a_value(const Model& model, std::span<const Clue> clue
 
 Answer solve_stepwise(const Model& model, const Request& request, std::span<const Clue> clues,
                       Stepping stepping, Listener& listener, const StepObserver& observer) {
+  GoalDriver driver(request, listener);
   if (const auto& space = model.state_space) {
     const bool optimises = request.optimise && space->measure != StateSpace::Measure::None;
-    StepRun run(request, optimises, space->maximize, listener, observer);
+    StepRun run(driver, optimises, space->maximize, observer);
     return run.answer([&] { trace::search_moves(model, stepping, run); });
   }
-  StepRun run(request, request.optimise && !model.objectives.empty(), model.maximize, listener, observer);
+  StepRun run(driver, request.optimise && !model.objectives.empty(), model.maximize, observer);
   return run.answer([&] {
     if (!leaves_each_variable_a_value(model, clues)) {
       Step start;

@@ -75,6 +75,24 @@ class Options(CommandTest):
         self.assertEqual(run.stdout, "92\n")
         self.assertRegex(run.stderr, r"nodes +[1-9]")
 
+    def test_statistics_say_what_each_subsolver_did(self):
+        options = ["--count", "--stats", "--only", "vsids"]
+        self.assertRegex(self.solve(QUEENS, *options).stderr, r"\nsubsolver +work.*\nvsids +100\.0% +92 +0 +1\n$")
+        [vsids] = self.lines(QUEENS, *options)[-1]["stats"]["subsolvers"]
+        self.assertEqual([vsids[key] for key in ("name", "share", "solutions", "proofs")], ["vsids", 1, 92, 1])
+
+    def test_expert_options_switch_subsolvers_off_and_set_parameters(self):
+        closing = self.lines(QUEENS, "--count", "--stats", "--without", "dfs", "--without", "lns", "--tune", "eager=1")[-1]
+        self.assertEqual(closing["count"], "92")
+        self.assertNotIn("dfs", [each["name"] for each in closing["stats"]["subsolvers"]])
+        self.assertEqual(self.lines(QUEENS, "--count", "--stats")[-1]["stats"]["subsolvers"][0]["name"], "dfs")
+        self.assertEqual(self.output(QUEENS, "--count", "--only", "lns"), "92\n")
+        for options, hint in ((["--only", "x"], "dfs"), (["--without", "x"], "dfs"), (["--tune", "x=1"], "restart-unit"),
+                              (["--tune", "eager"], "NAME=VALUE"), (["--tune", "restart-unit=0"], "from 1")):
+            run = self.solve(QUEENS, *options)
+            self.assertEqual(run.returncode, 2)
+            self.assertIn(hint, run.stderr)
+
     def test_a_seed_repeats(self):
         options = ["-D", "n=40", "--seed", "7", "-j", "1"]
         self.assertEqual(self.output(QUEENS, *options), self.output(QUEENS, *options))

@@ -34,6 +34,10 @@ class Stopping(CommandTest):
         text = self.output(GOLOMB, "-t", "20" if SANITIZED else "2", code=3)
         self.assertRegex(text, r"^length (\d+)\nobjective = \1 \(best so far.*\)\n$")
 
+    def test_a_stopped_count_of_optima_shows_its_best(self):
+        text = self.output(GOLOMB, "--count", "-t", "20" if SANITIZED else "1", code=3)
+        self.assertRegex(text, r"^length (\d+)\nobjective = \1 \(best so far; the bound is \d+\)\nat least 1\n$")
+
     def test_a_slow_build_names_its_line(self):
         run = self.solve(ENDLESS_BUILD, "-t", "0.5", "--json")
         self.assertEqual((run.returncode, json.loads(run.stdout)["status"]), (3, "stopped"))

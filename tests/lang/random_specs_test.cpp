@@ -191,11 +191,11 @@ class RandomStateSpec {
   void check(const Spec& spec) const {
     std::vector<Point> path;
     const std::uint64_t count = paths_from(start_, path);
-    for (auto [name, tuning, request] : setups_for_states()) {
+    for (auto [name, parameters, request] : setups_for_states()) {
       for (const Goal goal : {Goal::One, Goal::All, Goal::Count}) {
         request.goal = goal;
         Listener nobody;
-        ASSERT_EQ(Solver(spec.model(), tuning).solve(request, nobody).count,
+        ASSERT_EQ(Solver(spec.model(), parameters).solve(request, nobody).count,
                   gmp_word(goal == Goal::One ? std::min<std::uint64_t>(count, 1) : count))
             << name;
       }

@@ -1,5 +1,3 @@
-#include "runtime/paths/path_solver.hpp"
-
 #include <gtest/gtest.h>
 
 #include <set>
@@ -7,6 +5,7 @@
 #include "runtime/model/move_builder.hpp"
 #include "runtime/paths/core/path_checker.hpp"
 #include "runtime/paths/tree_walk.hpp"
+#include "runtime/trace/trace.hpp"
 #include "tests/paths/random_space.hpp"
 #include "tests/runtime/random_model.hpp"
 
@@ -54,7 +53,7 @@ Status expected_status(Goal goal, const Expected& expected) {
   return expected.objectives.empty() ? Status::Solved : Status::Optimal;
 }
 
-void check_goal(PathSolver& solver, const Request& request, std::size_t wanted, const Expected& expected) {
+void check_goal(Solver& solver, const Request& request, std::size_t wanted, const Expected& expected) {
   SCOPED_TRACE("goal " + std::to_string(static_cast<int>(request.goal)));
   Listed listed;
   const Answer answer = solver.solve(request, listed);
@@ -67,7 +66,7 @@ void check_goal(PathSolver& solver, const Request& request, std::size_t wanted, 
 }
 
 // As merging does, this keeps the shards that reach the best objective.
-void check_shards(PathSolver& solver, Goal goal, const Expected& expected) {
+void check_shards(Solver& solver, Goal goal, const Expected& expected) {
   std::multiset<Path> paths;
   std::size_t count = 0;
   Request request = request_for(goal);
@@ -82,8 +81,8 @@ void check_shards(PathSolver& solver, Goal goal, const Expected& expected) {
   EXPECT_TRUE(goal == Goal::Count || paths == expected.paths);
 }
 
-void check_every_goal(const Model& model, PathTuning tuning, const Expected& expected) {
-  PathSolver solver(model, tuning);
+void check_every_goal(const Model& model, const Parameters& parameters, const Expected& expected) {
+  Solver solver(model, parameters);
   check_goal(solver, request_for(Goal::One), 1, expected);
   check_goal(solver, request_for(Goal::Unique), 2, expected);
   check_goal(solver, request_for(Goal::All), SIZE_MAX, expected);
@@ -115,8 +114,15 @@ TEST(PathSolver, AgreesWithPlainEnumeration) {
       space.model().state_space->maximize = maximize;
       const Expected expected = best_of(*paths, measure, maximize);
       check_every_goal(space.model(), {.instruction_set = set}, expected);
-      check_every_goal(space.model(), {0, 1, 3, 1 + seed % 4, 0, set},
-                       expected);  // The methods for huge spaces.
+      // These are the methods for huge spaces.
+      check_every_goal(space.model(),
+                       {.instruction_set = set,
+                        .always_swept = 0,
+                        .first_look = 1,
+                        .first_guess = 3,
+                        .always_kept = 1 + seed % 4,
+                        .largest_tallied = 0},
+                       expected);
     }
   }
   EXPECT_GT(with_many_paths, 15);
@@ -139,9 +145,9 @@ Model grid(Int rows, Int columns, bool may_turn_back) {
   return model;
 }
 
-Answer solve(const Model& model, const Request& request, PathTuning tuning = {}) {
+Answer solve(const Model& model, const Request& request, const Parameters& parameters = {}) {
   Listener silent;
-  return PathSolver(model, tuning).solve(request, silent);
+  return Solver(model, parameters).solve(request, silent);
 }
 
 // The random spaces are too narrow to fill a batch.
@@ -193,10 +199,10 @@ TEST(PathSolver, CountsPast64Bits) {
 TEST(PathSolver, ShardsShareOutTheWork) {
   const Model walks = grid(5, 5, true);
   Request request = request_for(Goal::Count);
-  for (const PathTuning tuning : {PathTuning{}, PathTuning{.largest_tallied = 0}}) {
+  for (const Parameters& parameters : {Parameters{}, Parameters{.largest_tallied = 0}}) {
     mpz_class total;
     for (request.shard = {0, 4}; request.shard.index < 4; ++request.shard.index) {
-      const mpz_class count = solve(walks, request, tuning).count;
+      const mpz_class count = solve(walks, request, parameters).count;
       EXPECT_GT(count.get_ui(), 8512 / 8);
       total += count;
     }
@@ -208,7 +214,9 @@ TEST(PathSolver, ATreeWalkVisitsNoStateTwiceInAnyShard) {
   const Model walks = grid(5, 5, true);
   const Request request;
   Listener silent;
-  paths::PathRun run(walks, request, silent, {}, false);
+  GoalDriver driver(request, silent);
+  const Parameters parameters;
+  paths::PathRun run(walks, parameters, driver, false);
   std::array<int, 3> counts{};
   for (std::uint32_t shard = 0; shard < 3; ++shard) {
     paths::walk_tree(run, {shard, 3}, [&](auto, Int) { return ++counts[shard] > 0; });
@@ -227,6 +235,41 @@ TEST(PathSolver, SaysHowFarItGotInItsMemory) {
   EXPECT_TRUE(answer.out_of_memory);
   EXPECT_GT(answer.statistics.states, request.memory_limit / 32);
   EXPECT_GT(answer.bound.value_or(0), 1000);
+}
+
+// Every cell of a corridor has its own distance from the target, and so its own list in the frontier.
+TEST(PathSolver, KeepsTheNearestFirstFrontierInsideItsMemory) {
+  constexpr std::size_t kLimit = 24'000'000;
+  const Answer answer =
+      solve(grid(2, 1'000'000'000, true), {.memory_limit = kLimit}, {.first_guess = 1U << 30U});
+  EXPECT_TRUE(answer.out_of_memory);
+  EXPECT_GT(answer.statistics.states, kLimit / 200);
+  EXPECT_LT(answer.statistics.states, kLimit / 40);
+}
+
+TEST(GoalDriver, TreatsLimitsAndLackOfMemoryAlikeForEveryKindOfSearch) {
+  struct RunsOut : Listener {
+    void solution(const Solution& /*solution*/) override { throw std::bad_alloc(); }
+  } runs_out;
+  const Model states = grid(30, 30, true);
+  Model variables;
+  for (int at = 0; at < 60; ++at) variables.add_variable({0, 1});
+  for (const Model* model : {&states, &std::as_const(variables)}) {
+    for (const bool stepwise : {false, true}) {
+      const auto answer = [&](const Request& request, Listener& listener) {
+        return stepwise ? solve_stepwise(*model, request, {}, Stepping::Informed, listener, {})
+                        : Solver(*model).solve(request, listener);
+      };
+      Listed listed;
+      EXPECT_EQ(answer({.goal = Goal::All, .limit = 0}, listed).count, 0);
+      EXPECT_TRUE(listed.paths.empty());
+      EXPECT_EQ(answer({.goal = Goal::All, .work_limit = kMillisecondOfWork}, listed).status,
+                Status::Stopped);
+      const Answer failed = answer({}, runs_out);
+      EXPECT_TRUE(failed.out_of_memory);
+      EXPECT_EQ(failed.statistics.states > 0, model == &states);
+    }
+  }
 }
 
 // Walking every path of such a space would never end.
@@ -251,7 +294,7 @@ TEST(PathSolver, AStoppedSearchForTheLongestShowsItsBest) {
   walks.state_space->maximize = true;
   Request request;
   request.stop = &listener.stop;
-  const Answer answer = PathSolver(walks).solve(request, listener);
+  const Answer answer = Solver(walks).solve(request, listener);
   EXPECT_EQ(answer.status, Status::Stopped);
   ASSERT_EQ(listener.paths.size(), 1);
   EXPECT_EQ(answer.objectives, std::vector<Int>{std::ssize(*listener.paths.begin())});

@@ -6,34 +6,23 @@ namespace btlang {
 namespace {
 
 TEST(Counter, EveryWayOfCountingAgreesWithBruteForce) {
-  for_each_random_case([](const Problem& problem, std::span<const Clue> clues, const Solutions& expected) {
-    for (const PlainTuning& tuning : every_count()) {
-      Counter counter(problem, tuning);
-      for (const Request& request : {Request{}, Request{.threads = 3}, Request{.memory_limit = 0}}) {
-        counter.begin(request, clues);
-        while (counter.resume(counter.work() + kTurn) != Outcome::Exhausted)
-          ASSERT_LE(counter.count(), expected.size());
-        EXPECT_EQ(counter.count(), expected.size());
-      }
+  for_each_random_case([](const Model& model, std::span<const Clue> clues, const Solutions& expected) {
+    for (const Parameters& parameters : every_count()) {
+      for (const Request& request : {Request{}, Request{.threads = 3}, Request{.memory_limit = 0}})
+        EXPECT_EQ(count_of(model, parameters, request, clues), expected.size());
     }
   });
 }
 
 TEST(Shards, ShareOutTheSolutionsAlikeForEveryWalk) {
-  for_each_random_case([](const Problem& problem, std::span<const Clue> clues, const Solutions& expected) {
+  for_each_random_case([](const Model& model, std::span<const Clue> clues, const Solutions& expected) {
     Solutions found;
     for (std::uint32_t index = 0; index < 2; ++index) {
-      const Request request{.goal = Goal::All, .seed = index, .shard = {index, 2}};
-      const std::size_t before = found.size();
-      const auto search = make_packed_search(problem);
-      search->begin(request, clues);
-      list_into(found, *search, *problem.model, clues);
-      for (const Cache cache : {Cache::Never, Cache::Always}) {
-        Counter counter(problem, {.hasty = true, .cache = cache});
-        counter.begin(request, clues);
-        counter.resume(UINT64_MAX);
-        EXPECT_EQ(counter.count(), found.size() - before);
-      }
+      const Request request{.seed = index, .shard = {index, 2}};
+      Solutions part = list_all(model, {}, request, clues);
+      for (const Parameters& parameters : {kEagerWalks, kEagerCachedCount})
+        EXPECT_EQ(count_of(model, parameters, request, clues), part.size());
+      found.merge(part);
     }
     EXPECT_EQ(found, expected);
   });
@@ -53,14 +42,14 @@ TEST(Shards, AreAboutEquallyLarge) {
 }
 
 TEST(Counter, KnownCountsHoldOnEveryWalkAndThread) {
-  for (const PlainTuning& tuning : every_count()) {
+  for (const Parameters& parameters : every_count()) {
     for (const unsigned threads : {1, 4}) {
-      EXPECT_EQ(count_of(queens(9), tuning, {.threads = threads}), 352);
-      EXPECT_EQ(count_of(sudoku(2, 2), tuning, {.threads = threads}), 288);
-      EXPECT_EQ(count_of(sudoku(1, 4), tuning, {.threads = threads}), 576);
-      EXPECT_EQ(count_of(dominoes(6, 6), tuning, {.threads = threads}), 6728);
-      EXPECT_EQ(count_of(grid_colourings(4, 3), tuning, {.threads = threads}), 7812);
-      EXPECT_EQ(count_of(costas_arrays(8), tuning, {.threads = threads}), 444);
+      EXPECT_EQ(count_of(queens(9), parameters, {.threads = threads}), 352);
+      EXPECT_EQ(count_of(sudoku(2, 2), parameters, {.threads = threads}), 288);
+      EXPECT_EQ(count_of(sudoku(1, 4), parameters, {.threads = threads}), 576);
+      EXPECT_EQ(count_of(dominoes(6, 6), parameters, {.threads = threads}), 6728);
+      EXPECT_EQ(count_of(grid_colourings(4, 3), parameters, {.threads = threads}), 7812);
+      EXPECT_EQ(count_of(costas_arrays(8), parameters, {.threads = threads}), 444);
     }
   }
 }
@@ -70,8 +59,7 @@ TEST(Counter, StaysExactInAStoreLargeEnoughToRankItsVariables) {
   ModelMaker maker(model);
   const std::vector<Term> chain = maker.variables(20'000, {0, 2});
   for (std::size_t at = 1; at < chain.size(); ++at) maker.require_sum(std::span(chain).subspan(at - 1, 2), 2);
-  for (const unsigned threads : {1, 3})
-    EXPECT_EQ(count_of(model, {.hasty = true, .cache = Cache::Never}, {.threads = threads}), 4 * 3);
+  for (const unsigned threads : {1, 3}) EXPECT_EQ(count_of(model, kEagerWalks, {.threads = threads}), 4 * 3);
 }
 
 TEST(Counter, StaysExactOnSumsLongEnoughToBeSplit) {
@@ -85,9 +73,9 @@ TEST(Counter, StaysExactOnSumsLongEnoughToBeSplit) {
   maker.require(maker.build.is_zero(addends, -5));
   ModelMaker(at_most).require(TermBuilder(at_most.terms).at_most_zero(addends, -4));
   constexpr auto kHalf = gmp_word(Int{kTerms} / 2);
-  for (const Cache cache : {Cache::Never, Cache::Always}) {
-    EXPECT_EQ(count_of(model, {.cache = cache}), kHalf * kHalf);
-    EXPECT_EQ(count_of(at_most, {.cache = cache}), 1 + 2 * kHalf + kHalf * (kHalf + 1) / 2);
+  for (const Parameters& parameters : {plain_only(), kCachedCount}) {
+    EXPECT_EQ(count_of(model, parameters), kHalf * kHalf);
+    EXPECT_EQ(count_of(at_most, parameters), 1 + 2 * kHalf + kHalf * (kHalf + 1) / 2);
   }
 }
 
@@ -101,8 +89,7 @@ TEST(Counter, CountsFarMoreThanItCouldList) {
 
 TEST(Counter, KnowsAGraphByHowItsFrontIsJoined) {
   for (const Op op : {Op::Circuit, Op::Connected, Op::SingleLoop})
-    EXPECT_EQ(count_of(grid_figures(op, 4), {.cache = Cache::Always}),
-              count_of(grid_figures(op, 4), {.cache = Cache::Never}));
+    EXPECT_EQ(count_of(grid_figures(op, 4), kCachedCount), count_of(grid_figures(op, 4), plain_only()));
   EXPECT_EQ(count_of(grid_figures(Op::Circuit, 8)), 2 * 4638576);
   EXPECT_EQ(count_of(grid_figures(Op::Connected, 6)), 1732082741 + 1);
   EXPECT_EQ(count_of(grid_figures(Op::SingleLoop, 7)), 487150371);
@@ -120,49 +107,29 @@ TEST(Counter, TakesOneStepForEachRemainderOfASum) {
     for (Int amount = coin; amount <= kTotal; ++amount) ways[amount] += ways[amount - coin];
   }
   maker.require(maker.build.is_zero(coins, -kTotal));
-  const Problem problem = compile(model, Form::Plain);
-  Counter counter(problem, {.cache = Cache::Always});
-  const Request request;
-  counter.begin(request, {});
-  ASSERT_EQ(counter.resume(UINT64_MAX), Outcome::Exhausted);
-  EXPECT_EQ(counter.count(), ways[kTotal]);
-  EXPECT_LT(counter.statistics().nodes, 20 * kTotal);
+  const Answer answer = count_answer(model, kCachedCount);
+  EXPECT_EQ(answer.count, ways[kTotal]);
+  EXPECT_LT(answer.statistics.nodes, 20 * kTotal);
 }
 
 TEST(Counter, KeepsTheDeclaredOrderWhenNoOtherIsClearlyBetter) {
-  const Model model = sign_matrices(8);
-  const Problem problem = compile(model, Form::Plain);
-  Counter counter(problem, {.cache = Cache::Always});
-  const Request request;
-  counter.begin(request, {});
-  ASSERT_EQ(counter.resume(200 * kMillisecondOfWork), Outcome::Exhausted);
-  EXPECT_EQ(counter.count(), 10850216);
+  EXPECT_EQ(count_of(sign_matrices(8), kCachedCount, {.work_limit = 200 * kMillisecondOfWork}), 10850216);
 }
 
-TEST(Counter, PausesOnceStoppedAndKeepsWhatItHas) {
-  const Model model = queens(18);
-  const Problem problem = compile(model, Form::Plain);
-  Counter counter(problem);
-  StopFlag stop;
-  const Request request{.threads = 2, .stop = &stop};
-  counter.begin(request, {});
-  EXPECT_EQ(counter.resume(5 * kMillisecondOfWork), Outcome::Paused);
-  const mpz_class so_far = counter.count();
-  EXPECT_GT(so_far, 0);
-  stop.raise();
-  EXPECT_EQ(counter.resume(UINT64_MAX), Outcome::Paused);
-  EXPECT_EQ(counter.count(), so_far);
+TEST(Counter, KeepsWhatItHasWhenItIsStopped) {
+  const Answer answer = count_answer(queens(18), {}, {.threads = 2, .work_limit = 5 * kMillisecondOfWork});
+  EXPECT_EQ(answer.status, Status::Stopped);
+  EXPECT_GT(answer.count, 0);
 }
 
 TEST(Counter, StaysExactWhenThreadsShareTheCache) {
-  const PlainTuning cached{.hasty = true, .cache = Cache::Always};
-  EXPECT_EQ(count_of(dominoes(12, 12), cached, {.threads = 4}), 53060477521960000_mpz);
-  EXPECT_EQ(count_of(grid_colourings(10, 3), cached, {.threads = 4}), 508279521493590763140_mpz);
-  EXPECT_EQ(count_of(dominoes(8, 8), cached, {.threads = 4, .memory_limit = 200'000}), 12988816);
+  EXPECT_EQ(count_of(dominoes(12, 12), kEagerCachedCount, {.threads = 4}), 53060477521960000_mpz);
+  EXPECT_EQ(count_of(grid_colourings(10, 3), kEagerCachedCount, {.threads = 4}), 508279521493590763140_mpz);
+  EXPECT_EQ(count_of(dominoes(8, 8), kEagerCachedCount, {.threads = 4, .memory_limit = 200'000}), 12988816);
 }
 
 TEST(Counter, StaysExactWhenTheCacheOverflows) {
-  EXPECT_EQ(count_of(dominoes(8, 8), {.cache = Cache::Always}, {.memory_limit = 200'000}), 12988816);
+  EXPECT_EQ(count_of(dominoes(8, 8), kCachedCount, {.memory_limit = 200'000}), 12988816);
 }
 
 TEST(Counter, MultipliesInterchangeableValuesAndFreeVariables) {

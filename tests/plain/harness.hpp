@@ -6,63 +6,71 @@
 
 #include <cstdlib>
 
+#include "runtime/compile/problem.hpp"
 #include "runtime/model/solution_checker.hpp"
-#include "runtime/search/plain/counter.hpp"
-#include "runtime/search/plain/packed_search.hpp"
 #include "tests/plain/random_models.hpp"
+#include "tests/runtime/setups.hpp"
 
 namespace btlang {
 
-using Cache = PlainTuning::Cache;
-
 inline const char* const kEffort = std::getenv("BTLANG_TEST_EFFORT");
 inline const std::uint64_t kSeeds = 40 * (kEffort != nullptr ? std::stoull(kEffort) : 1);
-// Short, so that every kind of pause is met.
-inline constexpr Work kTurn = 700;
 
-inline std::vector<PlainTuning> every_walk() {
-  const PlainTuning none{.group_walk = false,
-                         .lane_walk = false,
-                         .batch_walk = false,
-                         .store_walk = false,
-                         .hasty = true,
-                         .cache = Cache::Never};
-  std::vector<PlainTuning> tunings{none, none, {.hasty = true, .cache = Cache::Never}};
-  tunings[1].always_trail = true;
-  for (const InstructionSet set : {InstructionSet::Portable, InstructionSet::Avx2, InstructionSet::Avx512}) {
-    if (set > best_instruction_set()) break;
-    for (const auto walk : {&PlainTuning::group_walk, &PlainTuning::lane_walk, &PlainTuning::batch_walk}) {
-      tunings.push_back(none);
-      tunings.back().instruction_set = set;
-      tunings.back().*walk = true;
-    }
+inline const Parameters kCachedCount{.only = {"cached-count"}};
+inline const Parameters kEagerCachedCount{.only = {"cached-count"}, .eager = true};
+inline const Parameters kEagerWalks{.only = kWalks, .eager = true};
+
+// Their turns are short, so that every kind of pause is met.
+inline std::vector<Parameters> every_walk() {
+  std::vector<Parameters> all{
+      {.only = {"dfs"}, .eager = true}, {.only = {"dfs"}, .eager = true, .always_trail = true}, kEagerWalks};
+  for (const InstructionSet set : instruction_sets()) {
+    for (const std::vector<std::string>& only :
+         {std::vector<std::string>(1, "groups"), {"exact-cover", "filtered-cover"}, {"batch"}})
+      all.push_back({.only = only, .eager = true, .instruction_set = set});
   }
-  return tunings;
+  return all;
 }
 
-inline std::vector<PlainTuning> every_count() {
-  std::vector<PlainTuning> tunings = every_walk();
-  tunings.insert(tunings.end(), {{.hasty = true, .cache = Cache::Always}, {.hasty = true}});
-  return tunings;
+inline std::vector<Parameters> every_count() {
+  std::vector<Parameters> all = every_walk();
+  all.insert(all.end(), {kEagerCachedCount, kEagerWalks});
+  all.back().only.emplace_back("cached-count");
+  return all;
 }
 
-inline void list_into(Solutions& solutions, Search& search, const Model& model,
-                      std::span<const Clue> clues = {}) {
-  SolutionChecker checker(model);
-  for (Outcome outcome{}; (outcome = search.resume(search.work() + kTurn)) != Outcome::Exhausted;) {
-    if (outcome != Outcome::Found) continue;
-    ASSERT_TRUE(checker.accepts(search.solution(), clues));
-    solutions.insert(decisions_of(model, search.solution()));
+// Keeps the solutions of an answer.
+struct Listed : Listener {
+  explicit Listed(const Model& listed) : model(&listed) {}
+  void solution(const Solution& solution) override {
+    solutions.insert(decisions_of(*model, solution.values));
   }
-  EXPECT_EQ(search.share_done(), 1);
+
+  const Model* model;
+  Solutions solutions;
+};
+
+inline Solutions list_all(const Model& model, const Parameters& parameters = {}, Request request = {},
+                          std::span<const Clue> clues = {}) {
+  Listed listed(model);
+  request.goal = Goal::All;
+  EXPECT_TRUE(Solver(model, parameters).solve(request, clues, listed).exhausted);
+  return std::move(listed.solutions);
 }
 
-inline mpz_class count_of(const Model& model, const PlainTuning& tuning = {}, const Request& request = {}) {
-  const Problem problem = compile(model, Form::Plain);
-  Counter counter(problem, tuning);
-  counter.begin(request, {});
-  EXPECT_EQ(counter.resume(UINT64_MAX), Outcome::Exhausted);
-  return counter.count();
+inline Answer count_answer(const Model& model, const Parameters& parameters = {}, Request request = {},
+                           std::span<const Clue> clues = {}) {
+  Listener nobody;
+  request.goal = Goal::Count;
+  request.report_subsolvers = true;
+  return Solver(model, parameters).solve(request, clues, nobody);
+}
+
+inline mpz_class count_of(const Model& model, const Parameters& parameters = {}, const Request& request = {},
+                          std::span<const Clue> clues = {}) {
+  const Answer answer = count_answer(model, parameters, request, clues);
+  EXPECT_TRUE(answer.exhausted);
+  return answer.count;
 }
 
 template <class Check>
@@ -75,13 +83,8 @@ void for_each_random_case(const Check& check) {
       std::vector<Clue> clues;
       if (seed % 3 == 0) clues.push_back({1, model.variables[1].domain.max()});
       const Solutions expected = brute_force(model, clues);
-      const Problem problem = compile(model, Form::Plain);
       with_solutions += expected.empty() ? 0 : 1;
-      if (problem.impossible) {
-        EXPECT_TRUE(expected.empty());
-      } else {
-        check(problem, clues, expected);
-      }
+      check(model, clues, expected);
     }
     EXPECT_GT(with_solutions, kSeeds / 5);
   }

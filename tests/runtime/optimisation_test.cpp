@@ -214,11 +214,10 @@ void expect_learning_to_agree(void (*build)(RandomModel&)) {
     build(random);
     const Model& model = random.model();
     LastSolution best;
-    const Answer expected = Solver(model, {.use = Tuning::Use::PlainOnly}).solve({}, best);
+    const Answer expected = Solver(model, plain_only()).solve({}, best);
     for (const unsigned threads : {1U, 3U}) {
       Listener nobody;
-      const Answer answer =
-          Solver(model, restless(Tuning::Use::LearningOnly)).solve({.threads = threads}, nobody);
+      const Answer answer = Solver(model, restless(learning_only())).solve({.threads = threads}, nobody);
       ASSERT_TRUE(answer.status == expected.status && answer.objectives == expected.objectives)
           << "seed " << seed;
     }
@@ -283,9 +282,9 @@ TEST(Differences, BoundsDoNotCreepAroundACycleUnderConditions) {
     random.require(make.implies(on[at], make.less(times[at], times[(at + 1) % 3])));
   random.model().objectives.push_back(weighted_sum(random, on, 1, 1));
   random.model().maximize = true;
-  for (const auto use : {Tuning::Use::PlainOnly, Tuning::Use::LearningOnly}) {
+  for (const Parameters& parameters : {plain_only(), learning_only()}) {
     Listener nobody;
-    EXPECT_EQ(Solver(random.model(), {.use = use}).solve({}, nobody).objectives, std::vector<Int>{2});
+    EXPECT_EQ(Solver(random.model(), parameters).solve({}, nobody).objectives, std::vector<Int>{2});
   }
 }
 

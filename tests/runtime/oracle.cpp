@@ -5,6 +5,7 @@
 #include <set>
 
 #include "runtime/model/solution_checker.hpp"
+#include "runtime/search/learning/conflict_analyser.hpp"
 
 namespace btlang {
 namespace {
@@ -148,7 +149,7 @@ std::string fault_in_goal(const Answer& answer, const Collector& collector, Goal
 
 std::string fault_in_setup(const Model& model, const Setup& setup, const std::multiset<Assignment>& wanted,
                            const std::vector<Int>& best) {
-  Solver solver(model, setup.tuning);
+  Solver solver(model, setup.parameters);
   for (const Goal goal : {Goal::One, Goal::Unique, Goal::All, Goal::Count}) {
     Request request = setup.request;
     request.goal = goal;
@@ -219,37 +220,31 @@ std::string fault_in_reasons(const Model& model, const Solutions& expected, Form
 }
 
 std::string fault_in_lessons(const Model& model, std::span<const Int> optimal, Int optimum) {
-  const Problem problem = compile(model, Form::Learning);
-  if (problem.impossible) return "compiling lost every solution";
-  const Int goal = model.maximize ? -optimum : optimum;
-  TrailStore lister(problem, Reasons::Drop);
-  post_problem(lister);
-  lister.impose(Fact::at_most(problem.objectives[0].value, goal));
-  for (std::size_t index = 0; index < optimal.size(); ++index) {
-    lister.impose(lister.at_least(Var::at(index), optimal[index]));
-    lister.impose(lister.at_least(-Var::at(index), -optimal[index]));
-  }
+  // What is learned after the optimum has been found may rule it out.
+  struct Watcher : Listener {
+    void improvement(const Solution& solution) override { best = solution.objectives[0]; }
+    std::optional<Int> best;
+  } watcher;
   std::vector<Assignment> witness;
-  list_assignments(lister, 1, witness);
-  if (witness.empty()) return "the store loses the optimum";
-
   std::string fault;
   RandomDraws random;
-  LearningTuning tuning = restless(Tuning::Use::LearningOnly).learning;
-  tuning.inspect = [&](TrailStore& store, std::span<const Lit> learned) {
-    if (fault.empty()) fault = fault_in_conflict(store, witness, learned, random);
+  Parameters parameters = restless(learning_only());
+  parameters.inspect = [&](TrailStore& store, std::span<const Lit> learned) {
+    if (!fault.empty() || watcher.best == optimum) return;
+    if (witness.empty()) {
+      TrailStore lister(store.problem(), Reasons::Drop);
+      post_problem(lister);
+      lister.impose(Fact::at_most(store.problem().objectives[0].value, model.maximize ? -optimum : optimum));
+      for (std::size_t index = 0; index < optimal.size(); ++index) {
+        for (const Fact fact : lister.bounds_at(Var::at(index), optimal[index])) lister.impose(fact);
+      }
+      list_assignments(lister, 1, witness);
+    }
+    fault =
+        witness.empty() ? "the store loses the optimum" : fault_in_conflict(store, witness, learned, random);
   };
-  LearningSearch search(problem, tuning);
-  const Request request;
-  SolutionChecker checker(model);
-  search.begin(request, {});
-  search.minimise(0);
-  while (fault.empty() && search.resume(UINT64_MAX) == Outcome::Found) {
-    if (!checker.accepts(search.solution(), {})) return "the search accepts what the evaluator rejects";
-    if (checker.objectives()[0] == optimum) return fault;
-    search.demand(0, (model.maximize ? -checker.objectives()[0] : checker.objectives()[0]) - 1);
-  }
-  return fault.empty() ? "the search missed the optimum" : fault;
+  Solver(model, parameters).solve({}, watcher);
+  return fault.empty() && watcher.best != optimum ? "the search missed the optimum" : fault;
 }
 
 }  // namespace btlang

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "runtime/compile/problem.hpp"
 #include "tests/runtime/random_model.hpp"
 #include "tests/runtime/setups.hpp"
 

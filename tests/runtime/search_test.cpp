@@ -5,8 +5,6 @@
 namespace btlang {
 namespace {
 
-using Use = Tuning::Use;
-
 // The answers of each store and of both together, and the reasons behind them.
 std::string fault_in(const Model& model, std::uint64_t seed) {
   const Solutions expected = brute_force(model);
@@ -96,10 +94,10 @@ TEST(Lookups, OneWithTooManyKeysForAtomsTakesLinearWork) {
   const Term value = make.lookup(key, make.constants(ConstantTable(Domain(0, kKeys - 1).values())));
   random.require(
       make.less_equal(make.plus(value, random.model().add_variable({0, 1000})), make.constant(1000)));
-  for (const Use use : {Use::PlainOnly, Use::LearningOnly}) {
+  for (const Parameters& parameters : {plain_only(), learning_only()}) {
     Listener nobody;
     const Answer answer =
-        Solver(random.model(), {.use = use}).solve({.work_limit = 200 * kMillisecondOfWork}, nobody);
+        Solver(random.model(), parameters).solve({.work_limit = 200 * kMillisecondOfWork}, nobody);
     EXPECT_EQ(answer.status, Status::Solved);
   }
 }

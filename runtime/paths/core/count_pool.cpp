@@ -8,7 +8,7 @@ constexpr std::size_t kBytesBesideLimbs = 48;
 }  // namespace
 
 void CountPool::charge(std::size_t bytes) {
-  if (bytes > budget_->bytes_left) throw OutOfMemory{};
+  if (bytes > budget_->bytes_left) throw std::bad_alloc();
   budget_->bytes_left -= bytes;
   charged_ += bytes;
 }

@@ -13,7 +13,7 @@ std::size_t capacity(std::size_t slots) { return slots <= kMostSparseSlots ? slo
 }  // namespace
 
 Word* StateTable::room_for(std::size_t count) {
-  if (size_ + count > kMostStates) throw OutOfMemory{};
+  if (size_ + count > kMostStates) throw std::bad_alloc();
   return states_.room_for(count * words_);
 }
 

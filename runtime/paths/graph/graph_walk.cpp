@@ -22,12 +22,12 @@ class GraphWalk {
         moves_(run.memory()),
         freed_(run.memory()) {
     for (const StateGraph::Edge edge : graph.edges) {
-      throw_if_raised(run.request().stop);
+      throw_if_raised(run.driver().request().stop);
       ++first_source_[edge.to];
     }
     std::partial_sum(first_source_.begin(), first_source_.end(), first_source_.begin());
     for (StateId from = 0; from < graph.size(); ++from) {
-      throw_if_raised(run.request().stop);
+      throw_if_raised(run.driver().request().stop);
       for (const EdgeId edge : graph.edges_from(from)) sources_[--first_source_[graph.edges[edge].to]] = from;
     }
   }

@@ -26,7 +26,7 @@ class SizedPathTally final : public PathTally {
         pool_(run.memory()),
         from_entry_(run.memory(), graph.size()),
         entries_left_(run.memory(), graph.size()),
-        keys_(run.memory(), kWords + 1, run.request().stop),
+        keys_(run.memory(), kWords + 1, run.driver().request().stop),
         remembered_(run.memory()),
         most_remembered_(std::min(kMostRemembered, run.memory().bytes_left / kBytesToRemember / 2)) {}
 
@@ -117,7 +117,7 @@ class SizedPathTally final : public PathTally {
     length = saturate(Wide{length} + rest.length);
     if (length > tally.length) pool_.release(tally.count);
     tally.length = std::max(tally.length, length);
-    if (length == tally.length && run_->counts()) pool_.add(tally.count, rest.count);
+    if (length == tally.length && run_->driver().counts()) pool_.add(tally.count, rest.count);
   }
 
   [[nodiscard]] bool stays_inside(const Path& path, StateId to) const {
@@ -146,7 +146,7 @@ class SizedPathTally final : public PathTally {
     }
     if (ways > 1 && path.cursor.is_past_split()) {
       include(tally, recall(path), path.length);
-      if (&tally == &whole_ && !run_->maximizes()) run_->count() = pool_.value(whole_.count);
+      if (&tally == &whole_ && !run_->maximizes()) run_->driver().count() = pool_.value(whole_.count);
     } else {
       branch(path, ways, tally);
     }

@@ -41,7 +41,7 @@ class GraphBuilder {
   template <class Wanted>
   void add_edges(const Successors& successors, std::span<const StateId> ids, Wanted wanted) {
     const auto first = static_cast<StateId>(graph_.first_edge.size() - 1);
-    if (graph_.edges.size() + ids.size() >= kNoState) throw OutOfMemory{};
+    if (graph_.edges.size() + ids.size() >= kNoState) throw std::bad_alloc();
     const auto for_each_wanted = [&](auto visit) {
       for (std::size_t at = 0; at < ids.size(); ++at) {
         const StateId from = successors.source(kept_[at]);

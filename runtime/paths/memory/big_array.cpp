@@ -46,9 +46,9 @@ Pages::~Pages() {
 
 void Pages::grow_to(std::size_t least_bytes) {
   const std::size_t bytes = next_size(bytes_, least_bytes);
-  if (bytes - bytes_ > budget_->bytes_left) throw OutOfMemory{};
+  if (bytes - bytes_ > budget_->bytes_left) throw std::bad_alloc();
   void* const grown = grown_pages(start_, bytes_, bytes);
-  if (grown == MAP_FAILED) throw OutOfMemory{};
+  if (grown == MAP_FAILED) throw std::bad_alloc();
   budget_->bytes_left -= bytes - bytes_;
   start_ = grown;
   bytes_ = bytes;

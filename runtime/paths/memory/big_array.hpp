@@ -2,17 +2,20 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <new>
 #include <span>
 #include <type_traits>
 #include <utility>
 
 namespace btlang::paths {
 
-// Thrown when a search would go past its memory limit.
-struct OutOfMemory {};
-
 struct MemoryBudget {
   std::size_t bytes_left = 0;
+
+  void take(std::size_t bytes) {
+    if (bytes > bytes_left) throw std::bad_alloc();
+    bytes_left -= bytes;
+  }
 };
 
 // Zeroed memory, charged to a budget. It grows without a second copy, and so without a peak.
@@ -40,7 +43,7 @@ class Pages {
   std::size_t bytes_ = 0;
 };
 
-// An array for what grows with a search. Entries never written are 0. Growing throws OutOfMemory.
+// An array for what grows with a search. Entries never written are 0. Growing throws std::bad_alloc.
 template <class T>
   requires std::is_trivially_copyable_v<T>
 class BigArray {

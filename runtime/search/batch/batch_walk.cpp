@@ -92,7 +92,6 @@ class BatchWalk final : public Walk {
     stack_.take_solution(values_);
     const std::span<const Int> objectives = std::span(values_).subspan(solution().size());
     if (!std::ranges::equal(objectives, job_->limits, std::less_equal<>())) return false;
-    if (!objectives.empty()) tally.best = std::min(tally.best, objectives[0]);
     ++tally.solutions;
     return true;
   }

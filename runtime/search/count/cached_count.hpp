@@ -3,15 +3,15 @@
 #include <deque>
 #include <optional>
 
+#include "runtime/runtime.hpp"
 #include "runtime/search/count/count_cache.hpp"
 #include "runtime/search/count/subproblems.hpp"
 #include "runtime/search/random.hpp"
-#include "runtime/search/search.hpp"
 
 namespace btlang {
 
-// Counts along a VariableForest: it adds over a variable's values, multiplies over independent subtrees, and
-// remembers each subtree's count.
+// Model counting by AND/OR search with caching (Dechter and Mateescu, 2007), along a VariableForest. It adds
+// over a variable's values, multiplies over independent subtrees, and remembers each subtree's count.
 class CachedCount {
  public:
   // The store keeps a trail, and is Stable with the job's clues and limits. It, the cubes and the cache

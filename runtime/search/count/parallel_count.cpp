@@ -15,7 +15,7 @@ constexpr std::size_t kMostVariablesWithThreads = 50'000;
 
 }  // namespace
 
-void CachedTeam::begin(const Job& job, std::span<const Cube> cubes) {
+void ParallelCount::begin(const Job& job, std::span<const Cube> cubes) {
   job_ = &job;
   cubes_ = cubes;
   for (Member& member : members_) {
@@ -27,7 +27,7 @@ void CachedTeam::begin(const Job& job, std::span<const Cube> cubes) {
   threads_.reset();
 }
 
-Work CachedTeam::run(Work budget, bool with_threads) {
+Work ParallelCount::run(Work budget, bool with_threads) {
   const unsigned threads = problem_->variables.size() <= kMostVariablesWithThreads
                                ? std::clamp(job_->request->threads, 1U, kMostMembers)
                                : 1;
@@ -51,18 +51,18 @@ Work CachedTeam::run(Work budget, bool with_threads) {
   return work;
 }
 
-PackedStore& CachedTeam::store_of(Member& member) {
+PackedStore& ParallelCount::store_of(Member& member) {
   return member.store ? *member.store : member.store.emplace(*problem_, true);
 }
 
 // Keys are relative to the root, and propagating it again might end in another state. So it is copied.
-void CachedTeam::join(std::size_t index) {
+void ParallelCount::join(std::size_t index) {
   Member& member = members_[index];
   store_of(member).restart_from(store_of(members_[0]), 1);
   member.count.emplace(store_of(member), cubes_, cache_.value(), index);
 }
 
-Work CachedTeam::run_member(std::size_t index, Work budget) {
+Work ParallelCount::run_member(std::size_t index, Work budget) {
   using State = PackedStore::State;
   Member& member = members_[index];
   PackedStore& store = store_of(member);
@@ -79,9 +79,9 @@ Work CachedTeam::run_member(std::size_t index, Work budget) {
   return store.work() - before + 1;
 }
 
-bool CachedTeam::is_finished() const { return std::ranges::any_of(members_, &Member::is_finished); }
+bool ParallelCount::is_finished() const { return std::ranges::any_of(members_, &Member::is_finished); }
 
-mpz_class CachedTeam::count() const {
+mpz_class ParallelCount::count() const {
   mpz_class most = 0;
   for (const Member& member : members_) {
     if (member.count) most = std::max(most, member.count->count());
@@ -89,7 +89,7 @@ mpz_class CachedTeam::count() const {
   return most;
 }
 
-Statistics CachedTeam::statistics() const {
+Statistics ParallelCount::statistics() const {
   Statistics total;
   for (const Member& member : members_) {
     const Statistics part = member.count ? member.count->statistics() : Statistics{};

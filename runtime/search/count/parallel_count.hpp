@@ -11,9 +11,9 @@ namespace btlang {
 
 // A cached count on one or more threads. Each counts the whole, in its own order, and finds in the cache what
 // the others have done. So the first to finish has the answer.
-class CachedTeam {
+class ParallelCount {
  public:
-  explicit CachedTeam(const Problem& problem) : problem_(&problem) {}
+  explicit ParallelCount(const Problem& problem) : problem_(&problem) {}
 
   // The job and the cubes outlive the count.
   void begin(const Job& job, std::span<const Cube> cubes);

@@ -1,4 +1,4 @@
-// The inner loop of LaneWalk, compiled once for each instruction set.
+// The inner loop of CoverWalk, compiled once for each instruction set.
 #include "runtime/search/cover/cover_matrix.hpp"
 #include "runtime/simd/targets.hpp"
 
@@ -33,19 +33,19 @@ HWY_INLINE std::uint32_t least_lane(D tag, hn::Vec<D> lanes) {
 template <bool kOneLine>
 class Stepper {
  public:
-  explicit Stepper(const Lanes& lanes)
-      : lanes_(&lanes),
-        rows_(lanes.rows.data()),
-        option_at_(lanes.option_at.data()),
-        lines_(kOneLine ? 1 : lanes.lines),
-        choice_bits_(kOneLine ? 5 : lanes.choice_bits) {}
+  explicit Stepper(const CoverMatrix& matrix)
+      : matrix_(&matrix),
+        rows_(matrix.rows.data()),
+        option_at_(matrix.option_at.data()),
+        lines_(kOneLine ? 1 : matrix.lines),
+        choice_bits_(kOneLine ? 5 : matrix.choice_bits) {}
 
   [[nodiscard]] std::uint32_t lines() const { return kOneLine ? 1 : lines_; }
   [[nodiscard]] std::uint32_t choice_bits() const { return kOneLine ? 5 : choice_bits_; }
   // What stands for the number of options of a closed choice.
   [[nodiscard]] std::uint32_t closed() const { return UINT16_MAX >> choice_bits(); }
 
-  HWY_INLINE std::uint16_t next_option(LaneNode& node, Line* state) const {
+  HWY_INLINE std::uint16_t next_option(CoverNode& node, Line* state) const {
     while (!kOneLine && node.untried == 0) node.untried = lane_at(state, node.lane += kLineLanes);
     const std::uint16_t option = option_at_[node.lane * kLaneBits + lowest_bit(node.untried)];
     node.untried &= node.untried - 1;
@@ -57,12 +57,12 @@ class Stepper {
   HWY_INLINE std::uint32_t take(const Line* state, std::uint16_t option, Line* child) const {
     const Tag tag;
     const Line* row = rows_ + std::size_t{option} * lines();
-    const std::size_t groups = kOneLine ? 1 : lanes_->heights.size();
+    const std::size_t groups = kOneLine ? 1 : matrix_->heights.size();
     const Vector most = hn::Set(tag, static_cast<Lane>(closed()));
     Vector numbers = hn::Iota(tag, static_cast<Lane>(-(1U << choice_bits())));
     Vector least = hn::Set(tag, UINT16_MAX);
     for (std::size_t group = 0, first = 0; group < groups; ++group) {
-      const std::size_t end = kOneLine ? 1 : first + lanes_->heights[group];
+      const std::size_t end = kOneLine ? 1 : first + matrix_->heights[group];
 #pragma GCC unroll 4
       for (std::size_t part = 0; part < kLineLanes; part += hn::Lanes(tag)) {
         Vector bits = hn::Zero(tag);
@@ -82,12 +82,13 @@ class Stepper {
     return least_lane(tag, least);
   }
 
-  HWY_INLINE void open(LaneNode& node, Line* state, std::uint32_t narrowest) const {
+  HWY_INLINE void open(CoverNode& node, Line* state, std::uint32_t narrowest) const {
     const std::uint32_t choice = narrowest & ((1U << choice_bits()) - 1);
-    node.lane = kOneLine ? choice : lanes_->first_lane[choice];
+    node.lane = kOneLine ? choice : matrix_->first_lane[choice];
     node.untried = lane_at(state, node.lane) & ~kOpenBit;
     node.left = static_cast<std::uint16_t>(narrowest >> choice_bits());
-    if (!kOneLine && HWY_UNLIKELY(node.left == closed() - 1)) node.left = lanes_->options_left(state, choice);
+    if (!kOneLine && HWY_UNLIKELY(node.left == closed() - 1))
+      node.left = matrix_->options_left(state, choice);
     node.share *=
         kInverses[kOneLine ? node.left % kLaneBits : std::min<std::size_t>(node.left, kInverses.size() - 1)];
   }
@@ -100,7 +101,7 @@ class Stepper {
     return inverses;
   }();
 
-  const Lanes* lanes_;
+  const CoverMatrix* matrix_;
   const Line* rows_;
   const std::uint16_t* option_at_;
   std::uint32_t lines_;
@@ -109,16 +110,16 @@ class Stepper {
 
 // A step has no branch that depends on the search. The last child of a node takes its place.
 template <bool kOneLine, bool kCounting>
-void run_rounds(LaneStacks& stacks, std::uint64_t rounds, Tally& tally) {
-  const Stepper<kOneLine> stepper(*stacks.lanes);
-  const LaneStacks local = stacks;
+void run_rounds(CoverStacks& stacks, std::uint64_t rounds, Tally& tally) {
+  const Stepper<kOneLine> stepper(*stacks.matrix);
+  const CoverStacks local = stacks;
   std::uint64_t steps = 0;
   std::uint64_t solutions = 0;
   std::uint64_t failures = 0;
   for (bool ended = false; !ended && rounds-- != 0; steps += local.strands.size()) {
     for (Strand& strand : local.strands) {
       const std::uint32_t top = strand.end - 1;
-      LaneNode node = local.nodes[top];
+      CoverNode node = local.nodes[top];
       Line* state = local.states + std::size_t{top} * stepper.lines();
       const std::uint16_t option = stepper.next_option(node, state);
       local.nodes[top] = node;
@@ -147,9 +148,9 @@ void run_rounds(LaneStacks& stacks, std::uint64_t rounds, Tally& tally) {
 
 }  // namespace
 
-void run_lanes(LaneStacks& stacks, std::uint64_t rounds, Tally& tally) {
+void run_stacks(CoverStacks& stacks, std::uint64_t rounds, Tally& tally) {
   const bool counting = stacks.path == nullptr;
-  if (stacks.lanes->lines == 1) {
+  if (stacks.matrix->lines == 1) {
     (counting ? run_rounds<true, true> : run_rounds<true, false>)(stacks, rounds, tally);
   } else {
     (counting ? run_rounds<false, true> : run_rounds<false, false>)(stacks, rounds, tally);
@@ -162,7 +163,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace btlang {
 
-LaneLoop lane_loop_for(InstructionSet set) { return BTLANG_FOR_INSTRUCTION_SET(set, run_lanes); }
+CoverLoop cover_loop_for(InstructionSet set) { return BTLANG_FOR_INSTRUCTION_SET(set, run_stacks); }
 
 }  // namespace btlang
 #endif

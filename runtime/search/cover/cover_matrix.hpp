@@ -29,7 +29,7 @@ inline Lane& lane_at(Line* state, std::uint32_t lane) {
   return state[lane / kLineLanes].lanes[lane % kLineLanes];
 }
 
-struct Lanes {
+struct CoverMatrix {
   ExactCover cover;  // Without its conflicts.
   std::uint32_t lines = 0;
   std::vector<std::uint32_t> heights;     // For each 32 choices, the lines that they take.
@@ -55,10 +55,10 @@ struct Lanes {
 };
 
 // Null if a state would be so large that propagating only what changes is faster.
-std::shared_ptr<const Lanes> lay_out_lanes(ExactCover cover);
+std::shared_ptr<const CoverMatrix> lay_out_matrix(ExactCover cover);
 
 // A node whose options for one choice have not all been tried.
-struct LaneNode {
+struct CoverNode {
   std::uint32_t lane = 0;
   Lane untried = 0;         // Those in `lane`.
   std::uint16_t left = 0;   // Those in all of the choice's lanes.
@@ -73,10 +73,10 @@ struct Strand {
 };
 
 // What the vector loop works on. A node's state has the same index as the node.
-struct LaneStacks {
-  const Lanes* lanes = nullptr;
+struct CoverStacks {
+  const CoverMatrix* matrix = nullptr;
   Line* states = nullptr;
-  LaneNode* nodes = nullptr;
+  CoverNode* nodes = nullptr;
   std::span<Strand> strands;
   std::uint16_t* path = nullptr;  // The options taken, by depth. Null when counting.
   std::uint32_t solution_depth = 0;
@@ -84,7 +84,7 @@ struct LaneStacks {
 
 // Takes a step on each strand in turn, so that the processor can overlap them. It ends after that many
 // rounds, when a strand runs out, or at a solution if there is a path.
-using LaneLoop = void (*)(LaneStacks& stacks, std::uint64_t rounds, Tally& tally);
-LaneLoop lane_loop_for(InstructionSet set);
+using CoverLoop = void (*)(CoverStacks& stacks, std::uint64_t rounds, Tally& tally);
+CoverLoop cover_loop_for(InstructionSet set);
 
 }  // namespace btlang

@@ -12,16 +12,16 @@ constexpr std::uint32_t kMostStrands = 8;
 constexpr std::uint32_t kLinesInFlight = 32;
 constexpr std::uint64_t kRoundsWhileSpreading = 8;
 
-class LaneWalk final : public Walk {
+class CoverWalk final : public Walk {
  public:
-  LaneWalk(std::shared_ptr<const Lanes> lanes, std::size_t model_variables, InstructionSet set)
-      : lanes_(std::move(lanes)),
+  CoverWalk(std::shared_ptr<const CoverMatrix> matrix, std::size_t model_variables, InstructionSet set)
+      : matrix_(std::move(matrix)),
         set_(set),
-        loop_(lane_loop_for(set)),
-        strand_limit_(std::clamp(kLinesInFlight / lanes_->lines, 2U, kMostStrands)),
-        strand_room_(static_cast<std::uint32_t>(lanes_->cover.choices.size()) + 1),
+        loop_(cover_loop_for(set)),
+        strand_limit_(std::clamp(kLinesInFlight / matrix_->lines, 2U, kMostStrands)),
+        strand_room_(static_cast<std::uint32_t>(matrix_->cover.choices.size()) + 1),
         states_(std::make_unique_for_overwrite<Line[]>(std::size_t{strand_limit_} * strand_room_ *
-                                                       lanes_->lines)),
+                                                       matrix_->lines)),
         nodes_(std::size_t{strand_limit_} * strand_room_),
         path_(strand_room_),
         solution_(model_variables) {}
@@ -30,7 +30,7 @@ class LaneWalk final : public Walk {
     counting_ = job.counting;
     strands_.clear();
     depth_ = 0;
-    std::ranges::copy(lanes_->full, states_.get());
+    std::ranges::copy(matrix_->full, states_.get());
     solved_at_start_ =
         std::ranges::all_of(job.clues,
                             [&](Clue clue) { return confine({clue.variable, clue.value, clue.value}); }) &&
@@ -61,11 +61,11 @@ class LaneWalk final : public Walk {
   }
 
   [[nodiscard]] std::unique_ptr<Walk> twin() const override {
-    return std::make_unique<LaneWalk>(lanes_, solution_.size(), set_);
+    return std::make_unique<CoverWalk>(matrix_, solution_.size(), set_);
   }
 
   bool hand_over(Walk& twin) override {
-    auto& taker = static_cast<LaneWalk&>(twin);
+    auto& taker = static_cast<CoverWalk&>(twin);
     taker.counting_ = counting_;
     taker.path_ = path_;
     taker.strands_.clear();
@@ -73,7 +73,7 @@ class LaneWalk final : public Walk {
   }
 
  private:
-  Line* state(std::uint32_t node) { return &states_[std::size_t{node} * lanes_->lines]; }
+  Line* state(std::uint32_t node) { return &states_[std::size_t{node} * matrix_->lines]; }
   [[nodiscard]] float share_of(std::uint32_t node) const {
     return nodes_[node].share * static_cast<float>(nodes_[node].left);
   }
@@ -84,7 +84,7 @@ class LaneWalk final : public Walk {
 
   // These three change the root, and are false if that leaves no solution.
   bool confine(Range range) {
-    const ExactCover::Variable& variable = lanes_->cover.variables[range.variable];
+    const ExactCover::Variable& variable = matrix_->cover.variables[range.variable];
     const Interval wanted{range.min, range.max};
     const bool needs_option = !variable.otherwise || !wanted.contains(*variable.otherwise);
     if (needs_option && (variable.otherwise || range.min == range.max)) {
@@ -98,9 +98,9 @@ class LaneWalk final : public Walk {
 
   bool take(std::uint32_t option) {
     if (option == ExactCover::kNoOption) return false;
-    if (!lanes_->has(state(0), option)) return is_taken(option);
-    const Line* row = &lanes_->rows[std::size_t{option} * lanes_->lines];
-    for (std::uint32_t line = 0; line < lanes_->lines; ++line) {
+    if (!matrix_->has(state(0), option)) return is_taken(option);
+    const Line* row = &matrix_->rows[std::size_t{option} * matrix_->lines];
+    for (std::uint32_t line = 0; line < matrix_->lines; ++line) {
       Line kept = row[line];
       for (std::uint32_t lane = 0; lane < kLineLanes; ++lane) kept.lanes[lane] &= states_[line].lanes[lane];
       states_[line] = kept;
@@ -111,18 +111,18 @@ class LaneWalk final : public Walk {
 
   bool forbid(std::uint32_t option) {
     if (option == ExactCover::kNoOption) return true;
-    lanes_->remove(state(0), option);
+    matrix_->remove(state(0), option);
     return !is_taken(option);
   }
 
   // False if every choice is made already.
   bool open_root() {
-    LaneNode root{.left = UINT16_MAX, .depth = depth_};
-    for (std::uint32_t choice = 0; choice < lanes_->cover.choices.size() && root.left > 1; ++choice) {
-      const std::uint16_t left = lanes_->options_left(state(0), choice);
+    CoverNode root{.left = UINT16_MAX, .depth = depth_};
+    for (std::uint32_t choice = 0; choice < matrix_->cover.choices.size() && root.left > 1; ++choice) {
+      const std::uint16_t left = matrix_->options_left(state(0), choice);
       if (left >= root.left) continue;
       root.left = left;
-      root.lane = lanes_->first_lane[choice];
+      root.lane = matrix_->first_lane[choice];
     }
     if (root.left == UINT16_MAX) return false;
     if (root.left == 0) return true;
@@ -134,7 +134,7 @@ class LaneWalk final : public Walk {
   }
 
   // Makes the largest of the bottom nodes a strand of its own.
-  bool give_strand(LaneWalk& taker) {
+  bool give_strand(CoverWalk& taker) {
     const auto spare_share = [&](Strand strand) {
       return strand.end > strand.bottom + 1 ? share_of(strand.bottom) : -1;
     };
@@ -145,7 +145,7 @@ class LaneWalk final : public Walk {
       return strand.bottom / strand_room_ == bottom / strand_room_;
     };
     while (std::ranges::any_of(taker.strands_, is_there)) bottom += strand_room_;
-    std::copy_n(state(giver->bottom), lanes_->lines, taker.state(bottom));
+    std::copy_n(state(giver->bottom), matrix_->lines, taker.state(bottom));
     taker.nodes_[bottom] = nodes_[giver->bottom++];
     taker.strands_.push_back({bottom, bottom + 1});
     return true;
@@ -154,12 +154,12 @@ class LaneWalk final : public Walk {
   void run_loop(Tally& tally, Work until) {
     const std::size_t wanted = counting_ ? strand_limit_ : 1;
     while (strands_.size() < wanted && give_strand(*this)) tally.work += 50;
-    const Work per_step = (counting_ ? 3 : 14) + lanes_->lines * (set_ == InstructionSet::Portable ? 16 : 2);
+    const Work per_step = (counting_ ? 3 : 14) + matrix_->lines * (set_ == InstructionSet::Portable ? 16 : 2);
     const std::uint64_t rounds = strands_.size() < wanted
                                      ? kRoundsWhileSpreading
                                      : (until - std::min(until, tally.work)) / (per_step * wanted) + 1;
-    LaneStacks stacks{lanes_.get(), states_.get(), nodes_.data(), strands_,
-                      counting_ ? nullptr : path_.data()};
+    CoverStacks stacks{matrix_.get(), states_.get(), nodes_.data(), strands_,
+                       counting_ ? nullptr : path_.data()};
     const std::uint64_t nodes = tally.nodes;
     loop_(stacks, rounds, tally);
     tally.work += (tally.nodes - nodes) * per_step;
@@ -167,7 +167,7 @@ class LaneWalk final : public Walk {
   }
 
   void read_solution() {
-    const ExactCover& cover = lanes_->cover;
+    const ExactCover& cover = matrix_->cover;
     for (std::size_t variable = 0; variable < solution_.size(); ++variable) {
       solution_[variable] = cover.variables[variable].otherwise.value_or(0);
     }
@@ -178,16 +178,16 @@ class LaneWalk final : public Walk {
     }
   }
 
-  std::shared_ptr<const Lanes> lanes_;
+  std::shared_ptr<const CoverMatrix> matrix_;
   InstructionSet set_;
-  LaneLoop loop_;
+  CoverLoop loop_;
   std::uint32_t strand_limit_;
   std::uint32_t strand_room_;
 
   bool counting_ = false;
   bool solved_at_start_ = false;
   std::unique_ptr<Line[]> states_;  // Left untouched, so that only the depths reached take memory.
-  std::vector<LaneNode> nodes_;
+  std::vector<CoverNode> nodes_;
   std::vector<Strand> strands_;
   std::vector<std::uint16_t> path_;
   std::uint32_t depth_ = 0;
@@ -196,10 +196,10 @@ class LaneWalk final : public Walk {
 
 }  // namespace
 
-std::unique_ptr<Walk> make_lane_walk(const Problem& problem, InstructionSet set) {
-  std::shared_ptr<const Lanes> lanes = lay_out_lanes(exact_cover_of(problem));
-  if (lanes == nullptr) return nullptr;
-  return std::make_unique<LaneWalk>(std::move(lanes), problem.model->variables.size(), set);
+std::unique_ptr<Walk> make_cover_walk(const Problem& problem, InstructionSet set) {
+  std::shared_ptr<const CoverMatrix> matrix = lay_out_matrix(exact_cover_of(problem));
+  if (matrix == nullptr) return nullptr;
+  return std::make_unique<CoverWalk>(std::move(matrix), problem.model->variables.size(), set);
 }
 
 }  // namespace btlang

@@ -7,7 +7,8 @@
 
 namespace btlang {
 
-// A walk in vector code, for a Problem that `work_to_restate` accepts. Null if it proves too large.
-std::unique_ptr<Walk> make_lane_walk(const Problem& problem, InstructionSet set);
+// Knuth's Algorithm X on bit vectors, for a Problem that `work_to_restate` accepts. Null if it proves too
+// large.
+std::unique_ptr<Walk> make_cover_walk(const Problem& problem, InstructionSet set);
 
 }  // namespace btlang

@@ -6,15 +6,15 @@
 namespace btlang {
 
 Brancher::Brancher(PackedStore& store)
-    : store_(&store), questions_(store), involvement_(involvement_of(store.problem())) {
+    : store_(&store), branchings_(store), initial_weights_(initial_weights_of(store.problem())) {
   const Problem& problem = store.problem();
-  if (!problem.objectives.empty()) leans_ = leans_towards(problem.objectives[0], problem);
+  if (!problem.objectives.empty()) slopes_ = objective_slopes(problem.objectives[0], problem);
 }
 
 void Brancher::begin(const Request& request, bool counting) {
-  variables().set_blame(involvement_);
+  variables().set_weights(initial_weights_);
   random_ = RandomDraws(request.seed);
-  optimising_ = request.optimise && !leans_.empty() && !counting;
+  optimising_ = request.optimise && !slopes_.empty() && !counting;
   at_random_ = request.seed != 0;
   follows_phases_ = !counting;
   may_repeat_ = request.goal == Goal::One;
@@ -26,23 +26,23 @@ void Brancher::vary() {
 }
 
 std::optional<Brancher::Choice> Brancher::choose(Cursor& cursor) {
-  using Kind = Questions::Question::Kind;
+  using Kind = Branchings::Branching::Kind;
   if (follows_phases_) {
     if (const auto choice = follow_phases(cursor)) return choice;
   }
-  Questions::Question question = questions_.about_decisions(cursor.questions);
-  const bool decided = question.kind == Kind::None;
-  if (decided) question = questions_.about_the_rest(cursor.questions);
-  if (question.kind == Kind::None) return std::nullopt;
-  if (question.kind == Kind::Value)
-    return choice_of(question.subject, first_values_of(question.subject), decided);
-  return Choice{questions_.answer(question, at_random_ ? random_.below(question.ways) : 0),
-                1 / static_cast<double>(question.ways)};
+  Branchings::Branching branching = branchings_.on_decisions(cursor.branchings);
+  const bool decided = branching.kind == Kind::None;
+  if (decided) branching = branchings_.on_the_rest(cursor.branchings);
+  if (branching.kind == Kind::None) return std::nullopt;
+  if (branching.kind == Kind::Value)
+    return choice_of(branching.subject, first_values_of(branching.subject), decided);
+  return Choice{branchings_.branch(branching, at_random_ ? random_.below(branching.ways) : 0),
+                1 / static_cast<double>(branching.ways)};
 }
 
 std::optional<Brancher::Choice> Brancher::follow_phases(Cursor& cursor) {
   const auto usable = [&](View item) {
-    return !store_->fixed(item) && (may_repeat_ || questions_.may_come_first(item.var));
+    return !store_->fixed(item) && (may_repeat_ || branchings_.may_come_first(item.var));
   };
   const std::vector<Phase>& phases = store_->problem().phases;
   for (; cursor.phase < phases.size(); ++cursor.phase, cursor.item = 0) {
@@ -58,7 +58,7 @@ std::optional<Brancher::Choice> Brancher::follow_phases(Cursor& cursor) {
       if (!usable(item)) continue;
       const std::uint32_t variable = item.var.index();
       const double priority =
-          pick_priority(*store_, item, phase.pick, store_->degree(variable), variables().blame(variable));
+          pick_priority(*store_, item, phase.pick, store_->degree(variable), variables().weight(variable));
       best = priority > highest ? item.var : best;
       highest = std::max(highest, priority);
     }
@@ -71,13 +71,13 @@ std::optional<Brancher::Choice> Brancher::follow_phases(Cursor& cursor) {
 // Towards a better objective, else at random, else from below. A variable that keeps only bounds is halved.
 Interval Brancher::first_values_of(std::uint32_t variable) {
   using Try = SearchPhase::Try;
-  const Lean lean = optimising_ ? leans_[variable] : Lean{};
-  const Var var = lean.sign < 0 ? -Var::at(variable) : Var::at(variable);
-  if (lean.sign == 0 && at_random_) return first_values(*store_, var, Try::Random, random_);
+  const Slope slope = optimising_ ? slopes_[variable] : Slope{};
+  const Var var = slope.sign < 0 ? -Var::at(variable) : Var::at(variable);
+  if (slope.sign == 0 && at_random_) return first_values(*store_, var, Try::Random, random_);
   if (!store_->keeps_values(var)) return first_values(*store_, var, Try::LowerHalf, random_);
-  const Int value = lean.lookup != nullptr ? lean.cheapest(*store_)
-                    : lean.sign < 0        ? store_->greatest(variable)
-                                           : store_->least(variable);
+  const Int value = slope.lookup != nullptr ? slope.cheapest(*store_)
+                    : slope.sign < 0        ? store_->greatest(variable)
+                                            : store_->least(variable);
   return {value, value};
 }
 

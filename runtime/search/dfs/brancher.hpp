@@ -3,14 +3,14 @@
 #include <optional>
 #include <vector>
 
+#include "runtime/runtime.hpp"
 #include "runtime/search/dfs/branchings.hpp"
 #include "runtime/search/objective_slopes.hpp"
 #include "runtime/search/random.hpp"
-#include "runtime/search/search.hpp"
 
 namespace btlang {
 
-// Chooses the range that StoreWalk tries next: by the Problem's phases, and then by the narrowest question.
+// Chooses the range that StoreWalk tries next: by the Problem's phases, and then by the narrowest branching.
 class Brancher {
  public:
   struct Choice {
@@ -22,7 +22,7 @@ class Brancher {
   struct Cursor {
     std::uint32_t phase = 0;
     std::uint32_t item = 0;
-    Questions::Cursor questions;
+    Branchings::Cursor branchings;
   };
 
   explicit Brancher(PackedStore& store);
@@ -34,7 +34,7 @@ class Brancher {
   // Nothing if every variable is fixed.
   std::optional<Choice> choose(Cursor& cursor);
 
-  VariableChoice& variables() { return questions_.variables(); }
+  DomWdeg& variables() { return branchings_.variables(); }
 
  private:
   std::optional<Choice> follow_phases(Cursor& cursor);
@@ -42,9 +42,9 @@ class Brancher {
   [[nodiscard]] Choice choice_of(std::uint32_t variable, Interval first, bool only_needs_one) const;
 
   PackedStore* store_;
-  Questions questions_;
-  std::vector<float> involvement_;
-  std::vector<Lean> leans_;  // Empty without an objective.
+  Branchings branchings_;
+  std::vector<float> initial_weights_;
+  std::vector<Slope> slopes_;  // Empty without an objective.
   RandomDraws random_;
   bool optimising_ = false;
   bool at_random_ = false;

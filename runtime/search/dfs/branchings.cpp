@@ -6,16 +6,17 @@
 namespace btlang {
 namespace {
 
-using Question = Questions::Question;
-using Kind = Question::Kind;
-using Tier = VariableChoice::Tier;
+using Branching = Branchings::Branching;
+using Kind = Branching::Kind;
+using Tier = DomWdeg::Tier;
 
 // So that a choice costs no more in a huge model.
 constexpr std::size_t kMostOthersSeen = 192;
 constexpr std::size_t kMostPlacesCounted = 4;
 
 template <class Consider>
-void consider_each(std::uint32_t& cursor, std::size_t count, const Question& best, const Consider& consider) {
+void consider_each(std::uint32_t& cursor, std::size_t count, const Branching& best,
+                   const Consider& consider) {
   for (std::uint32_t at = cursor; at < count && at < cursor + kMostOthersSeen && best.ways > 2; ++at) {
     if (!consider(at) && at == cursor) ++cursor;
   }
@@ -23,13 +24,13 @@ void consider_each(std::uint32_t& cursor, std::size_t count, const Question& bes
 
 }  // namespace
 
-Questions::Questions(PackedStore& store, bool only_decisions)
+Branchings::Branchings(PackedStore& store, bool only_decisions)
     : store_(&store),
       decisions_first_(only_decisions || std::ranges::count(store.problem().variables, Role::Helper,
                                                             &ProblemVariable::role) != 0),
       variables_(store, add_constraints()) {}
 
-std::vector<Tier> Questions::add_constraints() {
+std::vector<Tier> Branchings::add_constraints() {
   const Problem& problem = store_->problem();
   std::vector<Tier> tiers;
   tiers.reserve(problem.variables.size());
@@ -46,18 +47,18 @@ std::vector<Tier> Questions::add_constraints() {
 }
 
 // Without helper variables, the decision variables determine all the others.
-bool Questions::may_come_first(Var var) const {
+bool Branchings::may_come_first(Var var) const {
   return !decisions_first_ || store_->problem().variables[var.index()].role == Role::Decision;
 }
 
-void Questions::add_permutation(const AllDifferent& different) {
+void Branchings::add_permutation(const AllDifferent& different) {
   if (different.needed_values.empty()) return;
   if (!std::ranges::all_of(different.items, [&](View item) { return may_come_first(item.var); })) return;
   std::vector<AlignedItem> items = align_items(*store_, different.items);
   if (!items.empty()) permutations_.push_back(std::move(items));
 }
 
-void Questions::add_group(const AtMostOne& group, std::vector<Tier>& tiers) {
+void Branchings::add_group(const AtMostOne& group, std::vector<Tier>& tiers) {
   if (!group.exactly) return;
   std::vector<Range> members;
   for (const Lit lit : group.lits) {
@@ -77,8 +78,8 @@ void Questions::add_group(const AtMostOne& group, std::vector<Tier>& tiers) {
   groups_.push_back({std::move(members), store_->possible_members(group)});
 }
 
-Question Questions::about_decisions(Cursor& cursor) {
-  Question best = best_variable(cursor, Tier::Decision);
+Branching Branchings::on_decisions(Cursor& cursor) {
+  Branching best = best_variable(cursor, Tier::Decision);
   consider_each(cursor.permutation, permutations_.size(), best,
                 [&](std::uint32_t at) { return consider_permutation(at, best); });
   consider_each(cursor.group, groups_.size(), best,
@@ -86,14 +87,14 @@ Question Questions::about_decisions(Cursor& cursor) {
   return best.kind != Kind::None ? best : best_variable(cursor, Tier::Grouped);
 }
 
-Question Questions::about_the_rest(Cursor& cursor) { return best_variable(cursor, Tier::Defined); }
+Branching Branchings::on_the_rest(Cursor& cursor) { return best_variable(cursor, Tier::Defined); }
 
-Question Questions::best_variable(Cursor& cursor, Tier last) {
+Branching Branchings::best_variable(Cursor& cursor, Tier last) {
   const std::optional<std::uint32_t> best = variables_.best(cursor.variable, last);
-  return best ? Question{Kind::Value, *best, 0, store_->size(*best)} : Question{};
+  return best ? Branching{Kind::Value, *best, 0, store_->size(*best)} : Branching{};
 }
 
-bool Questions::consider_permutation(std::uint32_t index, Question& best) {
+bool Branchings::consider_permutation(std::uint32_t index, Branching& best) {
   std::array<Mask, kMostPlacesCounted + 1> more_than{};
   for (const auto [variable, shift] : permutations_[index]) {
     const Mask values = store_->bits(variable) << shift;
@@ -110,11 +111,11 @@ bool Questions::consider_permutation(std::uint32_t index, Question& best) {
   return more_than[1] != 0;
 }
 
-std::span<const Mask> Questions::possible_members(const Group& group) const {
+std::span<const Mask> Branchings::possible_members(const Group& group) const {
   return {&store_->block()[group.possible], masks_for(group.members.size())};
 }
 
-bool Questions::consider_group(std::uint32_t index, Question& best) {
+bool Branchings::consider_group(std::uint32_t index, Branching& best) {
   std::uint64_t open = 0;
   for (const Mask members : possible_members(groups_[index])) open += count_bits(members);
   store_->spend(4);
@@ -122,9 +123,9 @@ bool Questions::consider_group(std::uint32_t index, Question& best) {
   return open > 1;
 }
 
-Range Questions::answer(const Question& question, std::uint64_t index) const {
-  if (question.kind == Kind::Literal) {
-    const Group& group = groups_[question.subject];
+Range Branchings::branch(const Branching& branching, std::uint64_t index) const {
+  if (branching.kind == Kind::Literal) {
+    const Group& group = groups_[branching.subject];
     const std::span<const Mask> possible = possible_members(group);
     std::size_t word = 0;
     while (index >= count_bits(possible[word])) index -= count_bits(possible[word++]);
@@ -133,10 +134,10 @@ Range Questions::answer(const Question& question, std::uint64_t index) const {
     return group.members[word * kMaskBits + lowest_bit(members)];
   }
   const auto is_it = [&](AlignedItem item) {
-    return ((store_->bits(item.variable) << item.shift) & bit_at(question.place)) != 0 && index-- == 0;
+    return ((store_->bits(item.variable) << item.shift) & bit_at(branching.place)) != 0 && index-- == 0;
   };
-  const auto [variable, shift] = *std::ranges::find_if(permutations_[question.subject], is_it);
-  const Int value = store_->base(variable) + (question.place - shift);
+  const auto [variable, shift] = *std::ranges::find_if(permutations_[branching.subject], is_it);
+  const Int value = store_->base(variable) + (branching.place - shift);
   return {variable, value, value};
 }
 

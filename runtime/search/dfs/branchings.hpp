@@ -7,9 +7,9 @@
 
 namespace btlang {
 
-// The questions with exactly one answer that search can branch on: a variable's value, a needed value's
-// place, or the true one of some literals.
-class Questions {
+// What search can branch on, so that each solution lies in exactly one branch: a variable's value, the place
+// of a value that a permutation needs, or the true literal of an exactly-one constraint.
+class Branchings {
  public:
   // Everything before it is settled, so it only moves forward on the way down.
   struct Cursor {
@@ -18,7 +18,7 @@ class Questions {
     std::uint32_t group = 0;
   };
 
-  struct Question {
+  struct Branching {
     enum class Kind : std::uint8_t { None, Value, Place, Literal };
 
     Kind kind = Kind::None;
@@ -28,20 +28,20 @@ class Questions {
   };
 
   // With `only_decisions`, no place or literal is about a variable that compiling added.
-  explicit Questions(PackedStore& store, bool only_decisions = false);
+  explicit Branchings(PackedStore& store, bool only_decisions = false);
 
-  // The narrowest one whose answers give different solutions. None once the decision variables are fixed.
-  Question about_decisions(Cursor& cursor);
-  // After that: one about a variable that need only have some value.
-  Question about_the_rest(Cursor& cursor);
+  // The one with fewest branches, which hold different solutions. None once the decision variables are fixed.
+  Branching on_decisions(Cursor& cursor);
+  // After that, one on a variable that need only have some value.
+  Branching on_the_rest(Cursor& cursor);
 
-  // Only for a question about a place or a literal.
-  [[nodiscard]] Range answer(const Question& question, std::uint64_t index) const;
+  // Only for a branching on a place or a literal.
+  [[nodiscard]] Range branch(const Branching& branching, std::uint64_t index) const;
 
   // Whether branching on it before the decision variables still finds each solution once.
   [[nodiscard]] bool may_come_first(Var var) const;
 
-  VariableChoice& variables() { return variables_; }
+  DomWdeg& variables() { return variables_; }
 
  private:
   struct Group {
@@ -50,21 +50,21 @@ class Questions {
   };
 
   // Returns each variable's tier.
-  std::vector<VariableChoice::Tier> add_constraints();
+  std::vector<DomWdeg::Tier> add_constraints();
   void add_permutation(const AllDifferent& different);
-  void add_group(const AtMostOne& group, std::vector<VariableChoice::Tier>& tiers);
+  void add_group(const AtMostOne& group, std::vector<DomWdeg::Tier>& tiers);
 
-  Question best_variable(Cursor& cursor, VariableChoice::Tier last);
+  Branching best_variable(Cursor& cursor, DomWdeg::Tier last);
   [[nodiscard]] std::span<const Mask> possible_members(const Group& group) const;
   // These two return whether it is still open.
-  bool consider_permutation(std::uint32_t index, Question& best);
-  bool consider_group(std::uint32_t index, Question& best);
+  bool consider_permutation(std::uint32_t index, Branching& best);
+  bool consider_group(std::uint32_t index, Branching& best);
 
   PackedStore* store_;
   bool decisions_first_;
   std::vector<std::vector<AlignedItem>> permutations_;
   std::vector<Group> groups_;
-  VariableChoice variables_;  // Last, as making it fills those above.
+  DomWdeg variables_;  // Last, as making it fills those above.
 };
 
 }  // namespace btlang

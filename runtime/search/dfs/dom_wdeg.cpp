@@ -5,7 +5,7 @@
 namespace btlang {
 namespace {
 
-using Tier = VariableChoice::Tier;
+using Tier = DomWdeg::Tier;
 
 constexpr std::size_t kMostVariablesSeen = 1024;
 constexpr std::size_t kMostVariablesUnranked = 4096;
@@ -15,8 +15,8 @@ constexpr float kBlamePerFailure = 0.02F;
 
 }  // namespace
 
-VariableChoice::VariableChoice(PackedStore& store, std::vector<Tier> tiers)
-    : store_(&store), tiers_(std::move(tiers)), blame_(tiers_.size(), 1) {
+DomWdeg::DomWdeg(PackedStore& store, std::vector<Tier> tiers)
+    : store_(&store), tiers_(std::move(tiers)), weights_(tiers_.size(), 1) {
   variables_.reserve(tiers_.size());
   for (std::size_t tier = 0; tier < tier_ends_.size(); ++tier) {
     for (std::uint32_t variable = 0; variable < tiers_.size(); ++variable) {
@@ -27,7 +27,7 @@ VariableChoice::VariableChoice(PackedStore& store, std::vector<Tier> tiers)
   }
 }
 
-std::optional<std::uint32_t> VariableChoice::best(std::uint32_t& cursor, Tier last) {
+std::optional<std::uint32_t> DomWdeg::best(std::uint32_t& cursor, Tier last) {
   if (ranking_) return best_ranked(last);
   const std::size_t end = tier_ends_[static_cast<std::size_t>(last)];
   while (cursor < end && !store_->is_open(variables_[cursor])) ++cursor;
@@ -45,14 +45,14 @@ std::optional<std::uint32_t> VariableChoice::best(std::uint32_t& cursor, Tier la
   return best;
 }
 
-void VariableChoice::learn_from_failure() {
+void DomWdeg::learn_from_failure() {
   for (const std::uint32_t variable : store_->culprits()) {
-    blame_[variable] += kBlamePerFailure;
+    weights_[variable] += kBlamePerFailure;
     if (ranking_) stale_.push_back(variable);
   }
 }
 
-void VariableChoice::after_restart() {
+void DomWdeg::after_restart() {
   if (variables_.size() <= kMostVariablesUnranked) return;
   if (!ranking_) ranking_.emplace(tiers_.size());
   stale_.clear();
@@ -60,12 +60,12 @@ void VariableChoice::after_restart() {
   store_->spend(3 * variables_.size());
 }
 
-void VariableChoice::before_pop_to(std::uint32_t depth) {
+void DomWdeg::before_pop_to(std::uint32_t depth) {
   if (!ranking_) return;
   for (const Block::SavedCell& change : store_->block().changes_since(depth)) stale_.push_back(change.cell);
 }
 
-std::optional<std::uint32_t> VariableChoice::best_ranked(Tier last) {
+std::optional<std::uint32_t> DomWdeg::best_ranked(Tier last) {
   for (const Block::SavedCell& change : store_->block().changes()) stale_.push_back(change.cell);
   for (const std::uint32_t cell : stale_) {
     if (cell < tiers_.size()) rank(cell);
@@ -77,7 +77,7 @@ std::optional<std::uint32_t> VariableChoice::best_ranked(Tier last) {
 }
 
 // The bits of a positive float rise with it. The tier goes above them, and only a fixed variable gets 0.
-void VariableChoice::rank(std::uint32_t variable) {
+void DomWdeg::rank(std::uint32_t variable) {
   const auto tier = static_cast<std::uint32_t>(Tier::Defined) - static_cast<std::uint32_t>(tiers_[variable]);
   const std::uint32_t bits = std::bit_cast<std::uint32_t>(score(variable)) >> 1U;
   ranking_->set(variable, store_->is_open(variable) ? tier << 30U | bits | 1U : 0);

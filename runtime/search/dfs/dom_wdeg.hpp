@@ -8,20 +8,21 @@
 
 namespace btlang {
 
-// Finds the open variable with the fewest values for its blame, in the first tier that has an open one.
-class VariableChoice {
+// The dom/wdeg order (Boussemart, Hemery, Lecoutre and Sais, 2004). It finds the open variable with the
+// fewest values for its weight, in the first tier that has an open one.
+class DomWdeg {
  public:
   enum class Tier : std::uint8_t { Decision, Grouped, Helper, Defined };
 
   // With a tier for each variable.
-  VariableChoice(PackedStore& store, std::vector<Tier> tiers);
+  DomWdeg(PackedStore& store, std::vector<Tier> tiers);
 
   // Nothing if every variable up to that tier is fixed. The cursor starts at 0, and skips fixed ones.
   std::optional<std::uint32_t> best(std::uint32_t& cursor, Tier last);
 
   // It starts at 1, and grows with each failure that the variable had a part in. More means sooner.
-  [[nodiscard]] float blame(std::uint32_t variable) const { return blame_[variable]; }
-  void set_blame(const std::vector<float>& blame) { blame_ = blame; }
+  [[nodiscard]] float weight(std::uint32_t variable) const { return weights_[variable]; }
+  void set_weights(const std::vector<float>& weight) { weights_ = weight; }
   void learn_from_failure();
 
   // By itself it looks at a limited number of variables. A search that calls these two has every variable of
@@ -31,7 +32,7 @@ class VariableChoice {
 
  private:
   [[nodiscard]] float score(std::uint32_t variable) const {
-    return blame_[variable] / static_cast<float>(store_->size(variable));
+    return weights_[variable] / static_cast<float>(store_->size(variable));
   }
   std::optional<std::uint32_t> best_ranked(Tier last);
   void rank(std::uint32_t variable);
@@ -40,7 +41,7 @@ class VariableChoice {
   std::vector<Tier> tiers_;
   std::vector<std::uint32_t> variables_;  // Tier by tier.
   std::array<std::size_t, 4> tier_ends_{};
-  std::vector<float> blame_;
+  std::vector<float> weights_;
 
   std::optional<Tournament> ranking_;
   std::vector<std::uint32_t> stale_;  // Cells of the block whose variables need ranking again.

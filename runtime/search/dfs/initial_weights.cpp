@@ -5,16 +5,19 @@
 
 #include "runtime/compile/inputs.hpp"
 #include "runtime/compile/linear_sums.hpp"
+#include "runtime/model/stopping.hpp"
 
 namespace btlang {
 
-std::vector<float> involvement_of(const Problem& problem) {
-  std::vector<float> involvement(problem.variables.size(), 1);
+std::vector<float> initial_weights_of(const Problem& problem) {
+  std::vector<float> weights(problem.variables.size(), 1);
   for (const Differs& pair : problem.differs) {
-    for (const Var var : {pair.first, pair.second}) ++involvement[var.index()];
+    poll_stop();
+    for (const Var var : {pair.first, pair.second}) ++weights[var.index()];
   }
   const auto add = [&](const std::vector<std::uint32_t>& scope, float amount) {
-    for (const std::uint32_t variable : scope) involvement[variable] += amount;
+    poll_stop();
+    for (const std::uint32_t variable : scope) weights[variable] += amount;
   };
   for (std::size_t at = 0; at < problem.clauses.size(); ++at) add(scope_of(problem, problem.clauses[at]), 1);
   for (const Primitive& primitive : problem.primitives) {
@@ -30,15 +33,15 @@ std::vector<float> involvement_of(const Problem& problem) {
         static_cast<float>(linear->sum.size()) / static_cast<float>(reach.max - reach.min + 1);
     for (const auto [weight, var] : linear->sum.vars) {
       const Interval bounds = bounds_of(var, problem);
-      involvement[var.index()] += scale * static_cast<float>(weight * (Wide{bounds.max} - bounds.min));
+      weights[var.index()] += scale * static_cast<float>(weight * (Wide{bounds.max} - bounds.min));
     }
     for (const auto [weight, lit] : linear->sum.lits)
-      involvement[problem.atoms[lit.atom()].var.index()] += scale * static_cast<float>(weight);
+      weights[problem.atoms[lit.atom()].var.index()] += scale * static_cast<float>(weight);
   }
   const float mean =
-      std::accumulate(involvement.begin(), involvement.end(), 0.0F) / static_cast<float>(involvement.size());
-  for (float& each : involvement) each /= mean;
-  return involvement;
+      std::accumulate(weights.begin(), weights.end(), 0.0F) / static_cast<float>(weights.size());
+  for (float& each : weights) each /= mean;
+  return weights;
 }
 
 }  // namespace btlang

@@ -6,7 +6,8 @@
 
 namespace btlang {
 
-// How much each variable is constrained, relative to the average. In a sum, a term counts by its width.
-std::vector<float> involvement_of(const Problem& problem);
+// The first weights for dom/wdeg: how much each variable is constrained, relative to the average. In a sum, a
+// term counts by its width.
+std::vector<float> initial_weights_of(const Problem& problem);
 
 }  // namespace btlang

@@ -21,7 +21,7 @@ constexpr std::size_t kMostSplitsPerCube = 4;
 class Split {
  public:
   Split(const Problem& problem, std::span<const Clue> clues)
-      : store_(problem), questions_(store_, true), clues_(clues) {}
+      : store_(problem), branchings_(store_, true), clues_(clues) {}
 
   void grow_to(std::size_t cubes, const StopFlag* stop) {
     favour_strong_variables();
@@ -84,13 +84,13 @@ class Split {
       }
       store_.pop_to(1);
     }
-    questions_.variables().set_blame(strengths);
+    branchings_.variables().set_weights(strengths);
   }
 
   void divide(std::size_t node) {
     const State state = enter(cube_of(node));
     if (state == State::Paused) return;
-    const std::vector<Range> ways = state == State::Stable ? answers() : std::vector<Range>();
+    const std::vector<Range> ways = state == State::Stable ? branches() : std::vector<Range>();
     if (state == State::Stable && ways.empty()) return;
     nodes_[node].is_leaf = false;
     leaves_ = leaves_ + ways.size() - 1;
@@ -102,18 +102,18 @@ class Split {
   }
 
   // Ranges that share out the store's solutions. None if the decision variables are fixed.
-  std::vector<Range> answers() {
-    using Kind = Questions::Question::Kind;
-    Questions::Cursor cursor;
-    const Questions::Question question = questions_.about_decisions(cursor);
+  std::vector<Range> branches() {
+    using Kind = Branchings::Branching::Kind;
+    Branchings::Cursor cursor;
+    const Branchings::Branching branching = branchings_.on_decisions(cursor);
     std::vector<Range> ways;
-    if (question.kind != Kind::Value) {
-      while (question.kind != Kind::None && ways.size() < question.ways)
-        ways.push_back(questions_.answer(question, ways.size()));
+    if (branching.kind != Kind::Value) {
+      while (branching.kind != Kind::None && ways.size() < branching.ways)
+        ways.push_back(branchings_.branch(branching, ways.size()));
       return ways;
     }
-    const std::uint32_t variable = question.subject;
-    if (question.ways <= kMostWays) {
+    const std::uint32_t variable = branching.subject;
+    if (branching.ways <= kMostWays) {
       store_.for_each_value({Var::at(variable)}, [&](Int value) {
         ways.push_back({variable, value, value});
         return true;
@@ -132,7 +132,7 @@ class Split {
   using Entry = std::pair<std::uint64_t, std::size_t>;
 
   PackedStore store_;
-  Questions questions_;
+  Branchings branchings_;
   std::span<const Clue> clues_;
   std::vector<Node> nodes_{1};
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open_{std::greater<>(), {{1, 0}}};

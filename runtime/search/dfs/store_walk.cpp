@@ -30,7 +30,7 @@ void StoreWalk::take_job(const Job& job) {
 void StoreWalk::start(const Job& job, std::span<const Range> cube) {
   take_job(job);
   patience_ = kFirstPatience;
-  failures_left_ = job.wants_few() && job.request->order == SearchOrder::Free ? patience_ : 0;
+  failures_left_ = job.wants_few && job.request->order == SearchOrder::Free ? patience_ : 0;
   cube_.assign(cube.begin(), cube.end());
   enter_root();
 }
@@ -88,8 +88,6 @@ Outcome StoreWalk::descend(Tally& tally, Work until) {
       if (!store_.keep(choice->first)) next_ = Next::Backtrack;
     } else {
       ++tally.solutions;
-      if (!job_->limits.empty())
-        tally.best = std::min(tally.best, store_.min(store_.problem().objectives[0].value));
       failures_left_ = 0;
       demands_at_solution_ = job_->demands;
       next_ = Next::LeaveSolution;

@@ -7,14 +7,14 @@
 
 namespace btlang {
 
-// A score for each of some entrants, all 0 at first. Changing one and finding the highest take logarithmic
-// time.
+// A tournament tree with a score for each of some items, all 0 at first. Changing one and finding the highest
+// take logarithmic time.
 class Tournament {
  public:
-  explicit Tournament(std::size_t entrants) : leaves_(std::bit_ceil(entrants)), scores_(2 * leaves_) {}
+  explicit Tournament(std::size_t items) : leaves_(std::bit_ceil(items)), scores_(2 * leaves_) {}
 
-  void set(std::size_t entrant, std::uint32_t score) {
-    for (std::size_t node = leaves_ + entrant; node != 0 && scores_[node] != score; node /= 2) {
+  void set(std::size_t item, std::uint32_t score) {
+    for (std::size_t node = leaves_ + item; node != 0 && scores_[node] != score; node /= 2) {
       scores_[node] = score;
       score = std::max(score, scores_[node ^ 1U]);
     }

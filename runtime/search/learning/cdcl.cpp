@@ -14,20 +14,20 @@ constexpr float kLargestClauseActivity = 1e20F;
 
 }  // namespace
 
-Learner::Learner(const Problem& problem, const Structure& structure, const LearningTuning& tuning,
-                 std::uint64_t seed, const StopFlag* stop)
-    : tuning_(&tuning),
+Cdcl::Cdcl(const Problem& problem, const ProblemStructure& structure, const Parameters& parameters,
+           std::uint64_t seed, const StopFlag* stop)
+    : parameters_(&parameters),
       stop_(stop),
       store_(problem, Reasons::Keep),
       analyser_(store_),
-      guide_(store_, structure, seed),
-      reduction_gap_(tuning.first_reduction) {
+      brancher_(store_, structure, seed),
+      reduction_gap_(parameters.first_reduction) {
   store_.stop_on(stop);
   store_.postpone_creep();
   post_problem(store_, stop);
 }
 
-Verdict Learner::search(std::uint64_t failure_limit, Work until) {
+Verdict Cdcl::search(std::uint64_t failure_limit, Work until) {
   while (!contradictory_) {
     if (!store_.propagate()) {
       meet_conflict();
@@ -35,7 +35,7 @@ Verdict Learner::search(std::uint64_t failure_limit, Work until) {
       continue;
     }
     if (store_.work() >= until || is_stopped()) return Verdict::Paused;
-    if (statistics_.failures >= failure_limit) return Verdict::Tired;
+    if (statistics_.failures >= failure_limit) return Verdict::LimitReached;
     store_.spend(kWorkPerDecision);
     if (assumed_levels_.size() < assumptions_.size()) {
       const Fact fact = assumptions_[assumed_levels_.size()];
@@ -50,7 +50,7 @@ Verdict Learner::search(std::uint64_t failure_limit, Work until) {
     }
     std::optional<Fact> decision = relaxation_ != nullptr ? relaxation_->branch() : std::nullopt;
     relaxation_is_current_ = relaxation_is_current_ && !decision && !relaxation_->is_outdated();
-    if (!decision) decision = guide_.next();
+    if (!decision) decision = brancher_.next();
     if (!decision) {
       if (!store_.wake_postponed() || store_.propagate())
         return is_stopped() ? Verdict::Paused : Verdict::Solved;
@@ -63,12 +63,12 @@ Verdict Learner::search(std::uint64_t failure_limit, Work until) {
   return Verdict::Refuted;
 }
 
-void Learner::meet_conflict() {
+void Cdcl::meet_conflict() {
   ++statistics_.failures;
   contradictory_ = store_.impossible() || !learn_from_conflict();
 }
 
-bool Learner::learn_from_conflict() {
+bool Cdcl::learn_from_conflict() {
   const ConflictAnalyser::Lesson* lesson = analyser_.analyse(floor_);
   if (lesson == nullptr) {
     if (floor_ == 0) {
@@ -79,15 +79,15 @@ bool Learner::learn_from_conflict() {
   }
   store_.spend(kWorkPerConflict);
   glue_learned_ += lesson->glue;
-  guide_.learn(lesson->atoms_met, tuning_->atom_decay);
+  brancher_.learn(lesson->atoms_met, parameters_->atom_decay);
   if (floor_ == 0) {
-    if (tuning_->inspect) tuning_->inspect(store_, lesson->clause);
+    if (parameters_->inspect) parameters_->inspect(store_, lesson->clause);
     if (exchange_ != nullptr) publish(lesson->clause, lesson->glue);
     for (const ClauseRef ref : lesson->clauses_met) {
       const Clause clause = store_.clauses()[ref];
       clause.set_activity(clause.activity() + clause_increment_);
     }
-    clause_increment_ /= static_cast<float>(tuning_->clause_decay);
+    clause_increment_ /= static_cast<float>(parameters_->clause_decay);
     ++learned_since_reduction_;
   }
   backtrack(lesson->backjump);
@@ -100,14 +100,14 @@ bool Learner::learn_from_conflict() {
   return true;
 }
 
-void Learner::backtrack(Level level) {
+void Cdcl::backtrack(Level level) {
   store_.backtrack(level);
-  guide_.backtrack(level);
+  brancher_.backtrack(level);
   relaxation_is_current_ = false;
   while (!assumed_levels_.empty() && assumed_levels_.back() > level) assumed_levels_.pop_back();
 }
 
-void Learner::publish(std::span<const Lit> clause, std::uint32_t glue) {
+void Cdcl::publish(std::span<const Lit> clause, std::uint32_t glue) {
   constexpr std::size_t kLongestShared = 12;
   constexpr std::uint32_t kMostGlueShared = 4;
   const auto is_private = [&](Lit lit) {
@@ -121,7 +121,7 @@ void Learner::publish(std::span<const Lit> clause, std::uint32_t glue) {
   exchange_->publish(this, std::move(facts));
 }
 
-void Learner::restart() {
+void Cdcl::restart() {
   ++statistics_.restarts;
   undo_decisions();
   if (floor_ != 0) return;
@@ -140,13 +140,13 @@ void Learner::restart() {
 }
 
 // Keeps the clauses of least glue, while they are not too many, and the more active half of the others.
-void Learner::forget_idle_clauses() {
+void Cdcl::forget_idle_clauses() {
   constexpr std::size_t kMostKeptForEver = 50'000;
   constexpr std::size_t kMostLiterals = 6'000'000;
   std::size_t lasting = 0;
   std::size_t literals = 0;
   std::vector<float> activities;
-  const auto is_lasting = [&](Clause clause) { return clause.glue() <= tuning_->glue_kept_for_ever; };
+  const auto is_lasting = [&](Clause clause) { return clause.glue() <= parameters_->glue_kept_for_ever; };
   store_.clauses().for_each([&](Clause clause) {
     if (clause.glue() == 0) return;
     literals += clause.lits().size();
@@ -160,27 +160,27 @@ void Learner::forget_idle_clauses() {
     return (is_lasting(clause) && ++lasting <= kMostKeptForEver) || clause.activity() > least;
   });
   learned_since_reduction_ = 0;
-  reduction_gap_ = literals > kMostLiterals
-                       ? std::max(reduction_gap_ / 2, tuning_->first_reduction / 4)
-                       : std::min(reduction_gap_ + tuning_->reduction_growth, tuning_->longest_reduction_gap);
+  reduction_gap_ = literals > kMostLiterals ? std::max(reduction_gap_ / 2, parameters_->first_reduction / 4)
+                                            : std::min(reduction_gap_ + parameters_->reduction_growth,
+                                                       parameters_->longest_reduction_gap);
 }
 
-void Learner::retract_from(std::size_t index) {
+void Cdcl::retract_from(std::size_t index) {
   assumed_levels_.resize(std::min(index, assumed_levels_.size()));
   undo_decisions();
   assumptions_.resize(std::min(index, assumptions_.size()));
 }
 
-void Learner::return_to_root() {
+void Cdcl::return_to_root() {
   retract_from(0);
   backtrack(0);
   if (std::exchange(floor_, 0) == 0) return;
   store_.end_scratch();
-  guide_.use_scratch_activity(false);
+  brancher_.use_scratch_activity(false);
   contradictory_ = store_.impossible();
 }
 
-void Learner::assume_now(Fact fact) {
+void Cdcl::assume_now(Fact fact) {
   undo_decisions();
   store_.decide(fact);
   store_.propagate();
@@ -188,7 +188,7 @@ void Learner::assume_now(Fact fact) {
   assumed_levels_.push_back(store_.level());
 }
 
-std::vector<std::size_t> Learner::core() {
+std::vector<std::size_t> Cdcl::core() {
   if (store_.impossible()) return {};
   std::vector<std::size_t> indices{failed_assumption()};
   for (const Level level : analyser_.levels_behind(~assumptions_[failed_assumption()])) {
@@ -197,17 +197,17 @@ std::vector<std::size_t> Learner::core() {
   return indices;
 }
 
-void Learner::enclose(std::span<const Fact> facts) {
+void Cdcl::enclose(std::span<const Fact> facts) {
   contradictory_ = !store_.propagate();
   store_.begin_scratch();
-  guide_.use_scratch_activity(true);
+  brancher_.use_scratch_activity(true);
   store_.decide(Fact(kTrueLit));
   floor_ = 1;
   contradictory_ =
       contradictory_ || !std::ranges::all_of(facts, [&](Fact fact) { return store_.impose(fact); });
 }
 
-void Learner::narrow_enclosure(Fact fact) {
+void Cdcl::narrow_enclosure(Fact fact) {
   backtrack(floor_);
   contradictory_ = contradictory_ || !store_.impose(fact);
 }

@@ -3,11 +3,11 @@
 #include <span>
 #include <vector>
 
+#include "runtime/parameters.hpp"
+#include "runtime/runtime.hpp"
 #include "runtime/search/clause_exchange.hpp"
 #include "runtime/search/learning/cdcl_brancher.hpp"
 #include "runtime/search/learning/conflict_analyser.hpp"
-#include "runtime/search/learning/tuning.hpp"
-#include "runtime/search/search.hpp"
 
 namespace btlang {
 
@@ -15,20 +15,20 @@ class Relaxation;
 
 enum class Verdict : std::uint8_t {
   Solved,
-  Refuted,  // Under the assumptions or within the enclosure, unless the store is impossible.
-  Tired,    // The conflicts allowed have happened.
+  Refuted,       // Under the assumptions or within the enclosure, unless the store is impossible.
+  LimitReached,  // The conflicts allowed have happened.
   Paused,
 };
 
-// Conflict-driven search on one trail store: decide, propagate, learn, jump back.
-class Learner {
+// Conflict-driven clause learning (CDCL) on one trail store: decide, propagate, learn, jump back.
+class Cdcl {
  public:
-  Learner(const Problem& problem, const Structure& structure, const LearningTuning& tuning,
-          std::uint64_t seed, const StopFlag* stop);
+  Cdcl(const Problem& problem, const ProblemStructure& structure, const Parameters& parameters,
+       std::uint64_t seed, const StopFlag* stop);
 
   TrailStore& store() { return store_; }
   [[nodiscard]] const TrailStore& store() const { return store_; }
-  Guide& guide() { return guide_; }
+  CdclBrancher& brancher() { return brancher_; }
   [[nodiscard]] const Statistics& statistics() const { return statistics_; }
 
   [[nodiscard]] std::uint64_t glue_learned() const { return glue_learned_; }
@@ -41,7 +41,7 @@ class Learner {
   // Goes on from where it was, until the failures or the work reach these totals.
   Verdict search(std::uint64_t failure_limit, Work until);
 
-  // Undoes the decisions, but not the assumptions unless it is time to tidy up.
+  // Undoes the decisions, but not the assumptions unless it is time to reduce the clause database.
   void restart();
   // Also leaves any enclosure, and takes back all assumptions.
   void return_to_root();
@@ -70,11 +70,11 @@ class Learner {
   void publish(std::span<const Lit> clause, std::uint32_t glue);
   void forget_idle_clauses();
 
-  const LearningTuning* tuning_;
+  const Parameters* parameters_;
   const StopFlag* stop_;
   TrailStore store_;
   ConflictAnalyser analyser_;
-  Guide guide_;
+  CdclBrancher brancher_;
   Relaxation* relaxation_ = nullptr;
   bool relaxation_is_current_ = false;
   ClauseExchange* exchange_ = nullptr;

@@ -16,15 +16,15 @@ using Try = SearchPhase::Try;
 constexpr std::size_t kMostScanned = 1024;
 // A wider variable is halved, lest the search try its values one by one.
 constexpr Int kWidestTriedByValue = 1024;
-constexpr unsigned kEpisodesPerRecord = 4;
+constexpr unsigned kEpisodesPerTarget = 4;
 
 }  // namespace
 
-Guide::Guide(TrailStore& store, const Structure& structure, std::uint64_t seed)
+CdclBrancher::CdclBrancher(TrailStore& store, const ProblemStructure& structure, std::uint64_t seed)
     : store_(&store), structure_(&structure), random_(seed), varied_(seed != 0) {
   const Problem& problem = store.problem();
-  blame_.resize(problem.variables.size());
-  leans_.resize(problem.variables.size());
+  conflicts_.resize(problem.variables.size());
+  slopes_.resize(problem.variables.size());
   own_phases_ = {{{}, Pick::FewestValuesPerFailure, Try::Min},
                  {{}, Pick::SmallestValue, Try::Min},
                  {{}, Pick::InOrder, Try::Min}};
@@ -43,46 +43,48 @@ Guide::Guide(TrailStore& store, const Structure& structure, std::uint64_t seed)
   own_.phases = own_phases_;
 }
 
-void Guide::use(Tactic tactic) {
-  tactic_ = tactic;
-  // An old record would hold the search in one place for ever.
-  if (tactic == Tactic::Record && ++record_episodes_ % kEpisodesPerRecord == 0) record_length_ = 0;
+void CdclBrancher::use(Rule rule) {
+  rule_ = rule;
+  // An old target would hold the search in one place for ever.
+  if (rule == Rule::TargetPhase && ++target_episodes_ % kEpisodesPerTarget == 0) target_length_ = 0;
 }
 
-void Guide::note_record() {
+void CdclBrancher::update_target() {
   Position length = store_->trail_size();
   while (store_->event(length - 1).level == store_->level()) --length;
-  if (length <= record_length_) return;
-  record_length_ = length;
-  record_.resize(blame_.size());
-  for (std::size_t index = 0; index < record_.size(); ++index) {
+  if (length <= target_length_) return;
+  target_length_ = length;
+  target_.resize(conflicts_.size());
+  for (std::size_t index = 0; index < target_.size(); ++index) {
     const ProblemVariable& variable = store_->problem().variables[index];
     const Interval range = store_->range(Var::at(index));
     if (range.min == range.max)
-      record_[index] = range.min;
-    else if (!variable.domain.contains(record_[index]))
-      record_[index] = variable.domain.min();
+      target_[index] = range.min;
+    else if (!variable.domain.contains(target_[index]))
+      target_[index] = variable.domain.min();
   }
-  store_->spend(4 * record_.size());
+  store_->spend(4 * target_.size());
 }
 
-void Guide::aim_at(const Objective& objective) { leans_ = leans_towards(objective, store_->problem()); }
+void CdclBrancher::aim_at(const Objective& objective) {
+  slopes_ = objective_slopes(objective, store_->problem());
+}
 
-void Guide::use_scratch_activity(bool scratch) {
+void CdclBrancher::use_scratch_activity(bool scratch) {
   if (std::exchange(scratch_, scratch) != scratch) std::swap(activity_, other_activity_);
 }
 
-void Guide::leave_alone(Var var) {
+void CdclBrancher::leave_alone(Var var) {
   left_alone_.resize(store_->variable_count());
   left_alone_[var.index()] = true;
 }
 
-void Guide::learn(std::span<const Lit> atoms_met, double decay) {
-  if (tactic_ == Tactic::Record) note_record();
+void CdclBrancher::learn(std::span<const Lit> atoms_met, double decay) {
+  if (rule_ == Rule::TargetPhase) update_target();
   for (const Lit lit : atoms_met) {
     const std::uint32_t variable = store_->atom(lit).var.index();
-    if (variable < blame_.size()) {
-      ++blame_[variable];
+    if (variable < conflicts_.size()) {
+      ++conflicts_[variable];
     } else if (variable < left_alone_.size() && left_alone_[variable]) {
       continue;
     }
@@ -92,27 +94,26 @@ void Guide::learn(std::span<const Lit> atoms_met, double decay) {
   store_->spend(15 * atoms_met.size());
 }
 
-void Guide::backtrack(Level level) {
+void CdclBrancher::backtrack(Level level) {
   activity_.backtrack(level);
   for (Agenda* agenda : {&stated_, &own_}) {
     while (agenda->progress.back().level > level) agenda->progress.pop_back();
   }
 }
 
-std::optional<Fact> Guide::next() {
-  if (tactic_ == Tactic::Activity || tactic_ == Tactic::Greed || tactic_ == Tactic::Record) {
+std::optional<Fact> CdclBrancher::next() {
+  if (rule_ == Rule::Vsids || rule_ == Rule::ObjectivePhase || rule_ == Rule::TargetPhase) {
     if (const auto lit = activity_.best(*store_)) return side_of(*lit);
   }
-  const bool stated_first =
-      tactic_ == Tactic::Stated || (tactic_ == Tactic::Activity && target_.empty() && !varied_);
+  const bool stated_first = rule_ == Rule::Fixed || (rule_ == Rule::Vsids && incumbent_.empty() && !varied_);
   if (const auto picked = stated_first ? pick(stated_, SIZE_MAX) : std::nullopt) {
     return confine(Var::at(picked->var.index()), first_values(*store_, picked->var, picked->first, random_));
   }
-  const auto picked = pick(own_, tactic_ == Tactic::Activity && !target_.empty() ? 1 : kMostScanned);
+  const auto picked = pick(own_, rule_ == Rule::Vsids && !incumbent_.empty() ? 1 : kMostScanned);
   return picked ? std::optional(own_value(picked->var)) : std::nullopt;
 }
 
-std::optional<Guide::Picked> Guide::pick(Agenda& agenda, std::size_t most_scanned) {
+std::optional<CdclBrancher::Picked> CdclBrancher::pick(Agenda& agenda, std::size_t most_scanned) {
   if (agenda.progress.back().level < store_->level()) agenda.progress.push_back(agenda.progress.back());
   auto& [level, phase_index, first] = agenda.progress.back();
   level = store_->level();
@@ -129,7 +130,7 @@ std::optional<Guide::Picked> Guide::pick(Agenda& agenda, std::size_t most_scanne
       const std::uint32_t index = item.var.index();
       const auto degree =
           &agenda == &own_ ? 1 : static_cast<double>(structure_->constraints_on(index).size());
-      const double priority = pick_priority(*store_, item, phase.pick, degree, blame_[index]);
+      const double priority = pick_priority(*store_, item, phase.pick, degree, conflicts_[index]);
       if (priority <= highest) continue;
       highest = priority;
       best = item;
@@ -140,28 +141,28 @@ std::optional<Guide::Picked> Guide::pick(Agenda& agenda, std::size_t most_scanne
   return std::nullopt;
 }
 
-Fact Guide::confine(Var var, Interval values) const {
+Fact CdclBrancher::confine(Var var, Interval values) const {
   if (values.min == values.max && store_->keeps_values(var)) return Fact(store_->value_lit(var, values.min));
   return values.min > store_->range(var).min ? store_->at_least(var, values.min)
                                              : store_->at_least(-var, -values.max);
 }
 
-Fact Guide::towards(Var var, Int value) const {
+Fact CdclBrancher::towards(Var var, Int value) const {
   const Interval range = store_->range(var);
   value = std::clamp(value, range.min, range.max);
   return confine(var, store_->has(var, value) ? Interval{value, value} : Interval{range.min, value});
 }
 
 // An active value stands for its variable: ruling values out one by one would only add levels.
-Fact Guide::side_of(Lit lit) const {
+Fact CdclBrancher::side_of(Lit lit) const {
   const Atom& atom = store_->atom(lit);
-  const std::vector<Int>& target = tactic_ == Tactic::Record ? record_ : target_;
-  const bool has_target = atom.var.index() < target.size() && tactic_ != Tactic::Greed;
-  if (tactic_ == Tactic::Greed && atom.var.index() < leans_.size()) {
-    const Lean lean = leans_[atom.var.index()];
-    if (lean.lookup != nullptr && store_->keeps_values(atom.var))
-      return towards(atom.var, lean.cheapest(*store_));
-    if (lean.sign != 0 && atom.kind == Atom::Kind::AtLeast) return Fact(lean.sign < 0 ? lit : ~lit);
+  const std::vector<Int>& target = rule_ == Rule::TargetPhase ? target_ : incumbent_;
+  const bool has_target = atom.var.index() < target.size() && rule_ != Rule::ObjectivePhase;
+  if (rule_ == Rule::ObjectivePhase && atom.var.index() < slopes_.size()) {
+    const Slope slope = slopes_[atom.var.index()];
+    if (slope.lookup != nullptr && store_->keeps_values(atom.var))
+      return towards(atom.var, slope.cheapest(*store_));
+    if (slope.sign != 0 && atom.kind == Atom::Kind::AtLeast) return Fact(slope.sign < 0 ? lit : ~lit);
   }
   const Int value = has_target ? target[atom.var.index()] : store_->last_value(atom.var);
   // Sums reason about bounds, so their variables are halved.
@@ -176,20 +177,20 @@ Fact Guide::side_of(Lit lit) const {
   return Fact(value >= atom.value ? lit : ~lit);
 }
 
-Fact Guide::own_value(Var var) {
+Fact CdclBrancher::own_value(Var var) {
   const Interval range = store_->range(var);
-  const Lean lean = leans_[var.index()];
+  const Slope slope = slopes_[var.index()];
   const bool wide = Wide{range.max} - range.min > kWidestTriedByValue && !store_->keeps_values(var);
-  const auto rule = [&](Try first) { return confine(var, first_values(*store_, var, first, random_)); };
-  if (structure_->is_time[var.index()] && lean.sign >= 0 && !varied_) return rule(Try::Min);
-  if (!target_.empty() && tactic_ == Tactic::Activity) {
-    const Int value = target_[var.index()];
-    if (store_->can_take(var, value) || lean.lookup == nullptr) return towards(var, value);
+  const auto first_of = [&](Try first) { return confine(var, first_values(*store_, var, first, random_)); };
+  if (structure_->is_time[var.index()] && slope.sign >= 0 && !varied_) return first_of(Try::Min);
+  if (!incumbent_.empty() && rule_ == Rule::Vsids) {
+    const Int value = incumbent_[var.index()];
+    if (store_->can_take(var, value) || slope.lookup == nullptr) return towards(var, value);
   }
-  if (lean.lookup != nullptr && store_->keeps_values(var)) return towards(var, lean.cheapest(*store_));
-  if (lean.sign != 0) return rule(lean.sign > 0 ? Try::Min : Try::Max);
-  if (varied_ || (tactic_ == Tactic::FailFirst && store_->keeps_values(var))) return rule(Try::Random);
-  if (wide) return rule(Try::LowerHalf);
+  if (slope.lookup != nullptr && store_->keeps_values(var)) return towards(var, slope.cheapest(*store_));
+  if (slope.sign != 0) return first_of(slope.sign > 0 ? Try::Min : Try::Max);
+  if (varied_ || (rule_ == Rule::DomWdeg && store_->keeps_values(var))) return first_of(Try::Random);
+  if (wide) return first_of(Try::LowerHalf);
   const ProblemVariable& variable = store_->problem().variables[var.index()];
   return variable.only_literal ? Fact(store_->last_side(Lit::of_atom(variable.first_atom)))
                                : towards(var, store_->last_value(var));

@@ -12,22 +12,23 @@
 namespace btlang {
 
 // Chooses the decisions of a learning search.
-class Guide {
+class CdclBrancher {
  public:
-  enum class Tactic : std::uint8_t {
-    Activity,   // The most active atom, set as in the best solution or else as it last was.
-    Greed,      // The most active atom, set towards a better objective or else as it last was.
-    Record,     // The most active atom, set as on the longest trail that was free of conflict.
-    Stated,     // The Problem's phases.
-    FailFirst,  // The variable with the fewest values for its conflicts, and a value at random.
+  enum class Rule : std::uint8_t {
+    Vsids,           // The most active atom, set as in the incumbent or else by its saved phase.
+    ObjectivePhase,  // The most active atom, set towards a better objective or else by its saved phase.
+    TargetPhase,  // The most active atom, set as on the longest trail without a conflict (Biere and Fleury,
+                  // 2020).
+    Fixed,        // The Problem's search phases.
+    DomWdeg,      // The variable with the fewest values for its conflicts, and a value at random.
   };
 
-  Guide(TrailStore& store, const Structure& structure, std::uint64_t seed);
+  CdclBrancher(TrailStore& store, const ProblemStructure& structure, std::uint64_t seed);
 
-  void use(Tactic tactic);
+  void use(Rule rule);
   void aim_at(const Objective& objective);
   // A value for each of the Problem's variables, or none at all.
-  void follow(std::span<const Int> solution) { target_.assign(solution.begin(), solution.end()); }
+  void follow(std::span<const Int> solution) { incumbent_.assign(solution.begin(), solution.end()); }
   // While this is on, activity is counted apart.
   void use_scratch_activity(bool scratch);
 
@@ -63,28 +64,28 @@ class Guide {
   [[nodiscard]] Fact confine(Var var, Interval values) const;
   [[nodiscard]] Fact towards(Var var, Int value) const;
   [[nodiscard]] Fact side_of(Lit lit) const;
-  void note_record();
+  void update_target();
   Fact own_value(Var var);
 
   TrailStore* store_;
-  const Structure* structure_;
+  const ProblemStructure* structure_;
   RandomDraws random_;
   bool varied_;
-  Tactic tactic_ = Tactic::Activity;
-  ActivityOrder activity_;
-  ActivityOrder other_activity_;
+  Rule rule_ = Rule::Vsids;
+  Vsids activity_;
+  Vsids other_activity_;
   bool scratch_ = false;
-  std::vector<float> blame_;
+  std::vector<float> conflicts_;
   std::vector<bool> left_alone_;
   std::vector<Phase> own_phases_;
   Agenda stated_;
   Agenda own_;
 
-  std::vector<Lean> leans_;
-  std::vector<Int> record_;
-  Position record_length_ = 0;
-  unsigned record_episodes_ = 0;
+  std::vector<Slope> slopes_;
   std::vector<Int> target_;
+  Position target_length_ = 0;
+  unsigned target_episodes_ = 0;
+  std::vector<Int> incumbent_;
 };
 
 }  // namespace btlang

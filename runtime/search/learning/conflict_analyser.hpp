@@ -7,7 +7,7 @@
 
 namespace btlang {
 
-// Turns a conflict into a short clause with one literal of the conflict's level.
+// Resolves a conflict to its first unique implication point, and minimises the clause.
 class ConflictAnalyser {
  public:
   struct Lesson {

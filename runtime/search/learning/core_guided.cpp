@@ -7,8 +7,7 @@
 
 namespace btlang {
 namespace {
-constexpr double kWeightWhileGaining = 1;
-constexpr double kWeightOtherwise = 0.12;
+
 constexpr std::uint64_t kConflictsToDropOne = 20;
 
 void post_at_most(TrailStore& store, LinearSum sum, Wide bound) {
@@ -18,50 +17,42 @@ void post_at_most(TrailStore& store, LinearSum sum, Wide bound) {
 
 }  // namespace
 
-Cores::Cores(Learner& learner, const Standing& standing, double zeal)
-    : learner_(&learner), standing_(&standing), zeal_(zeal) {
-  const Objective& objective = *standing.objective;
+CoreGuided::CoreGuided(const Context& context) : Strategy(context) {
+  const Objective& objective = *state_->objective;
   for (const auto [weight, var] : objective.sum.vars) penalties_.push_back({weight, std::nullopt, var});
   for (const auto [weight, lit] : objective.sum.lits) penalties_.push_back({weight, lit, {}});
   for (const Penalty& penalty : penalties_) stratum_ = std::max(stratum_, (penalty.weight + 1) / 2);
-  usable_ =
-      penalties_.size() > 2 && reach_of(objective.sum, learner.store().problem()).fits_int(objective.offset);
+  usable_ = penalties_.size() > 2 && reach_of(objective.sum, engine_->problem()).fits_int(objective.offset);
 }
 
-Interval Cores::range(const Penalty& penalty) const {
-  const TrailStore& store = learner_->store();
+Interval CoreGuided::range(const Penalty& penalty) const {
+  const TrailStore& store = cdcl_->store();
   if (!penalty.lit) return {store.root_lower(penalty.var), -store.root_lower(-penalty.var)};
   const bool settled = !store.is_open(*penalty.lit) && store.position_of(*penalty.lit) == 0;
   return settled ? Interval{Int{store.is_true(*penalty.lit)}, Int{store.is_true(*penalty.lit)}}
                  : Interval{0, 1};
 }
 
-Fact Cores::at_most(const Penalty& penalty, Int value) {
+Fact CoreGuided::at_most(const Penalty& penalty, Int value) {
   if (!penalty.lit) return Fact::at_most(View{penalty.var}, value);
   return Fact(value > 0 ? kTrueLit : value < 0 ? kFalseLit : ~*penalty.lit);
 }
 
-void Cores::add_to(LinearSum& sum, const Penalty& penalty, Int weight) {
+void CoreGuided::add_to(LinearSum& sum, const Penalty& penalty, Int weight) {
   penalty.lit ? sum.lits.push_back({weight, *penalty.lit}) : sum.vars.push_back({weight, penalty.var});
 }
 
-Wide Cores::bound() const {
-  Wide total = standing_->objective->offset;
+Wide CoreGuided::bound() const {
+  Wide total = state_->objective->offset;
   for (const Penalty& penalty : penalties_) total += Wide{penalty.weight} * range(penalty).min;
   return total;
 }
 
-double Cores::weight() const {
-  if (!usable_ || !standing_->limit) return 0;
-  return zeal_ *
-         (is_recent(last_success_, learner_->store().work()) ? kWeightWhileGaining : kWeightOtherwise);
-}
-
-Allowance Cores::start() {
-  TrailStore& store = learner_->store();
+EpisodeLimit CoreGuided::start() {
+  TrailStore& store = cdcl_->store();
   const Wide least = bound();
-  store.impose(Fact::at_least(standing_->objective->value, saturate(least)));
-  const Wide gap = standing_->limit.value_or(kMaxMagnitude) - least;
+  store.impose(Fact::at_least(state_->objective->value, saturate(least)));
+  const Wide gap = state_->limit.value_or(kMaxMagnitude) - least;
   assumed_.clear();
   for (std::size_t index = 0; index < penalties_.size() && !store.impossible(); ++index) {
     const Penalty& penalty = penalties_[index];
@@ -69,60 +60,60 @@ Allowance Cores::start() {
     store.impose(at_most(penalty, saturate(values.min + gap / penalty.weight)));
     if (penalty.weight < stratum_ || values.min == values.max) continue;
     assumed_.push_back(index);
-    learner_->assume(at_most(penalty, values.min));
+    cdcl_->assume(at_most(penalty, values.min));
   }
   store.spend(20 * penalties_.size());
-  learner_->guide().use(Guide::Tactic::Activity);
-  return {200 * lengths_.next(), patience(store.work())};
+  cdcl_->brancher().use(CdclBrancher::Rule::Vsids);
+  return {200 * lengths_.next(), patience()};
 }
 
-void Cores::finish(Verdict verdict) {
+void CoreGuided::finish(Verdict verdict) {
   if (verdict == Verdict::Solved) lower_stratum();
-  if (verdict != Verdict::Refuted || learner_->store().impossible()) return;
-  std::vector<std::size_t> core = shrink(learner_->core());
+  if (verdict != Verdict::Refuted || cdcl_->store().impossible()) return;
+  std::vector<std::size_t> core = shrink(cdcl_->core());
   for (std::size_t& index : core) index = assumed_[index];
-  learner_->return_to_root();
-  if (learner_->store().impossible()) return;
-  const Wide known = learner_->store().min(standing_->objective->value);
+  cdcl_->return_to_root();
+  if (cdcl_->store().impossible()) return;
+  const Wide known = cdcl_->store().min(state_->objective->value);
   if (core.size() > 1) merge(core);
-  if (bound() > known) last_success_ = learner_->store().work();
+  if (bound() > known) ++contribution.gains;
 }
 
 // Takes and gives positions among the assumptions. It asks again without each member in turn, briefly.
-std::vector<std::size_t> Cores::shrink(std::vector<std::size_t> core) {
+std::vector<std::size_t> CoreGuided::shrink(std::vector<std::size_t> core) {
   constexpr std::size_t kLargestShrunk = 100;
-  const std::vector<Fact> facts(learner_->assumptions().begin(), learner_->assumptions().end());
-  const Work until = learner_->store().work() + kMillisecondOfWork;
+  const std::vector<Fact> facts(cdcl_->assumptions().begin(), cdcl_->assumptions().end());
+  const Work until = cdcl_->store().work() + kMillisecondOfWork;
   for (std::size_t needed = 0; needed < core.size() && core.size() > 1 && core.size() <= kLargestShrunk;) {
     std::vector<std::size_t> rest = core;
     rest.erase(rest.begin() + static_cast<Int>(needed));
-    learner_->return_to_root();
-    for (const std::size_t index : rest) learner_->assume(facts[index]);
-    const Verdict verdict = learner_->search(learner_->statistics().failures + kConflictsToDropOne, until);
-    if (verdict == Verdict::Paused || learner_->store().impossible()) break;
+    cdcl_->return_to_root();
+    for (const std::size_t index : rest) cdcl_->assume(facts[index]);
+    const Verdict verdict = cdcl_->search(cdcl_->statistics().failures + kConflictsToDropOne, until);
+    if (verdict == Verdict::Paused || cdcl_->store().impossible()) break;
     if (verdict != Verdict::Refuted) {
       ++needed;
       continue;
     }
-    std::vector<std::size_t> kept = learner_->core();
+    std::vector<std::size_t> kept = cdcl_->core();
     std::ranges::sort(kept);
     needed = std::ranges::lower_bound(kept, needed) - kept.begin();
     core.clear();
     for (const std::size_t position : kept) core.push_back(rest[position]);
   }
   // The penalties may have risen at the root since, in which case the core has nothing more to say.
-  learner_->return_to_root();
-  if (std::ranges::any_of(core, [&](std::size_t index) { return learner_->store().holds(~facts[index]); }))
+  cdcl_->return_to_root();
+  if (std::ranges::any_of(core, [&](std::size_t index) { return cdcl_->store().holds(~facts[index]); }))
     return {};
   std::vector<Lit> clause;
   clause.reserve(core.size());
-  for (const std::size_t index : core) clause.push_back(learner_->store().lit_of(~facts[index]));
-  learner_->store().add_clause(clause);
+  for (const std::size_t index : core) clause.push_back(cdcl_->store().lit_of(~facts[index]));
+  cdcl_->store().add_clause(clause);
   return core;
 }
 
-void Cores::merge(std::span<const std::size_t> core) {
-  TrailStore& store = learner_->store();
+void CoreGuided::merge(std::span<const std::size_t> core) {
+  TrailStore& store = cdcl_->store();
   Int lightest = kMaxMagnitude;
   Interval total{1, 0};
   LinearSum sum;
@@ -142,16 +133,16 @@ void Cores::merge(std::span<const std::size_t> core) {
 }
 
 // Lets the other strategies profit from the cores.
-void Cores::restate_objective() {
+void CoreGuided::restate_objective() {
   restated_at_ = merges_;
-  const Objective& objective = *standing_->objective;
+  const Objective& objective = *state_->objective;
   LinearSum sum;
   for (const Penalty& penalty : penalties_) add_to(sum, penalty, penalty.weight);
   sum.vars.push_back({1, -objective.value.var});
-  post_at_most(learner_->store(), std::move(sum), objective.value.offset - objective.offset);
+  post_at_most(cdcl_->store(), std::move(sum), objective.value.offset - objective.offset);
 }
 
-void Cores::lower_stratum() {
+void CoreGuided::lower_stratum() {
   Int next = 0;
   for (const Penalty& penalty : penalties_) {
     if (penalty.weight < stratum_) next = std::max(next, penalty.weight);

@@ -2,18 +2,21 @@
 
 #include <vector>
 
-#include "runtime/search/learning/strategy.hpp"
+#include "runtime/search/learning/learning_engine.hpp"
 
 namespace btlang {
 
-// Raises the bound of an objective that is a sum. It assumes that no term exceeds its minimum; a set of
+// Core-guided search with stratification (OLL: Andres, Kaufmann, Matheis and Schaub, 2012), which raises the
+// bound of an objective that is a sum. It assumes that no term exceeds its minimum; a set of
 // terms of which one must is then replaced by their total, whose minimum is higher.
-class Cores : public Strategy {
+class CoreGuided final : public Strategy {
  public:
-  Cores(Learner& learner, const Standing& standing, double zeal);
+  explicit CoreGuided(const Context& context);
 
-  [[nodiscard]] double weight() const override;
-  Allowance start() override;
+  [[nodiscard]] double promise() const override {
+    return usable_ && (state_->limit || engine_->is_behind()) ? 1 : 0;
+  }
+  EpisodeLimit start() override;
   void finish(Verdict verdict) override;
 
  private:
@@ -33,16 +36,12 @@ class Cores : public Strategy {
   void restate_objective();
   void lower_stratum();
 
-  Learner* learner_;
-  const Standing* standing_;
-  double zeal_;
   std::vector<Penalty> penalties_;  // With the objective's offset, they add up to no more than it.
   std::vector<std::size_t> assumed_;
   Int stratum_ = 0;  // Lighter penalties are not assumed yet.
   LubySequence lengths_;
   std::size_t merges_ = 0;
   std::size_t restated_at_ = 0;
-  Work last_success_ = 0;
   bool usable_ = false;
 };
 

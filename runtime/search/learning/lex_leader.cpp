@@ -2,29 +2,48 @@
 
 #include <algorithm>
 
+#include "runtime/search/learning/learning_engine.hpp"
+#include "runtime/symmetry/symmetry_finder.hpp"
+
 namespace btlang {
 namespace {
 
-constexpr double kWeightWhileFinding = 1;
-constexpr double kWeightAtFirst = 0.2;
 constexpr std::size_t kMostTerms = 500'000;
 constexpr Work kWorkPerStep = 6;
 // A comparison ends after this many variables, or at one with more values.
 constexpr std::size_t kMostCompared = 150;
 constexpr std::uint64_t kMostValues = 64;
 
-}  // namespace
+class LexLeader final : public Strategy {
+ public:
+  explicit LexLeader(const Context& context)
+      : Strategy(context), structure_(&engine_->structure()), is_eager_(context.task.parameters.eager) {}
 
-double SymmetryBreaking::weight() const {
-  if (done_ || learner_->store().problem().model->terms.size() > kMostTerms) return 0;
-  return guard_ ? kWeightWhileFinding : kWeightAtFirst;
-}
+  // Tests need it to go before the search that would settle their small models.
+  [[nodiscard]] double promise() const override { return done_ ? 0 : is_eager_ ? 100 : 1; }
+  EpisodeLimit start() override;
 
-Allowance SymmetryBreaking::start() {
+ private:
+  void look_further();
+  void choose_order();
+  void put_first(const Symmetry& symmetry);
+  void compare_with_itself(const Symmetry& symmetry, Var var, Fact tied, Fact still_tied);
+  void compare_with_source(const Symmetry& symmetry, Var var, Fact tied, Fact still_tied);
+  Fact add_switch();
+  void forbid(const std::vector<Fact>& facts);
+
+  const ProblemStructure* structure_;
+  std::unique_ptr<SymmetryFinder> finder_;
+  bool is_eager_;
+  bool done_ = false;
+  std::vector<std::uint32_t> order_;
+};
+
+EpisodeLimit LexLeader::start() {
   const std::uint64_t steps_before = finder_ ? finder_->steps() : 0;
   try {
     look_further();
-    learner_->store().spend(kWorkPerStep * (finder_->steps() - steps_before));
+    cdcl_->store().spend(kWorkPerStep * (finder_->steps() - steps_before));
     done_ = finder_->is_done();
   } catch (const Overflow&) {
     done_ = true;
@@ -33,22 +52,22 @@ Allowance SymmetryBreaking::start() {
   return {};
 }
 
-void SymmetryBreaking::look_further() {
+void LexLeader::look_further() {
   if (!finder_) {
-    finder_ = std::make_unique<SymmetryFinder>(*learner_->store().problem().model,
-                                               *learner_->store().problem().structure);
+    finder_ = std::make_unique<SymmetryFinder>(*engine_->problem().model, *engine_->problem().structure);
   } else if (const std::optional<Symmetry> symmetry = finder_->try_next()) {
     if (order_.empty()) choose_order();
     put_first(*symmetry);
+    ++contribution.gains;
   }
 }
 
 // The declared order suits a matrix. Where only values are alike, it is best to start with variables that
 // share many constraints, such as a clique.
-void SymmetryBreaking::choose_order() {
-  const std::size_t count = learner_->store().problem().model->variables.size();
+void LexLeader::choose_order() {
+  const std::size_t count = cdcl_->store().problem().model->variables.size();
   std::vector<std::uint32_t> named = finder_->unlike_named_variables();
-  std::vector<std::uint32_t> ties(learner_->store().problem().variables.size());
+  std::vector<std::uint32_t> ties(cdcl_->store().problem().variables.size());
   std::vector<bool> placed(count);
   while (!named.empty() && order_.size() < kMostCompared) {
     const auto next = std::ranges::max_element(named, {}, [&](std::uint32_t variable) {
@@ -65,30 +84,31 @@ void SymmetryBreaking::choose_order() {
   }
 }
 
-Fact SymmetryBreaking::add_switch() {
-  const Var var = learner_->store().add_variable(0, 1);
-  learner_->guide().leave_alone(var);
+Fact LexLeader::add_switch() {
+  const Var var = cdcl_->store().add_variable(0, 1);
+  cdcl_->brancher().leave_alone(var);
   return {var, 1};
 }
 
-void SymmetryBreaking::forbid(const std::vector<Fact>& facts) {
+void LexLeader::forbid(const std::vector<Fact>& facts) {
   std::vector<Lit> clause;
   clause.reserve(facts.size());
-  for (const Fact fact : facts) clause.push_back(learner_->store().lit_of(~fact));
-  learner_->store().add_clause(clause);
-  learner_->store().spend(100);
+  for (const Fact fact : facts) clause.push_back(cdcl_->store().lit_of(~fact));
+  cdcl_->store().add_clause(clause);
+  cdcl_->store().spend(100);
 }
 
-void SymmetryBreaking::put_first(const Symmetry& symmetry) {
-  const std::vector<Variable>& variables = learner_->store().problem().model->variables;
-  if (!guard_) guard_ = add_switch();
-  Fact tied = *guard_;  // True where the variables so far equal their images.
+void LexLeader::put_first(const Symmetry& symmetry) {
+  const std::vector<Variable>& variables = cdcl_->store().problem().model->variables;
+  std::optional<Fact>& guard = engine_->shared().symmetry_guard;
+  if (!guard) guard = add_switch();
+  Fact tied = *guard;  // True where the variables so far equal their images.
   std::size_t compared = 0;
   for (const std::uint32_t variable : order_) {
     if (!symmetry.moves(variable)) continue;
     if (++compared > kMostCompared || variables[variable].domain.size() > kMostValues) return;
     const Fact still_tied = add_switch();
-    if (symmetry.images[variable].source == variable && learner_->store().keeps_values(Var::at(variable))) {
+    if (symmetry.images[variable].source == variable && cdcl_->store().keeps_values(Var::at(variable))) {
       compare_with_itself(symmetry, Var::at(variable), tied, still_tied);
     } else {
       compare_with_source(symmetry, Var::at(variable), tied, still_tied);
@@ -97,8 +117,8 @@ void SymmetryBreaking::put_first(const Symmetry& symmetry) {
   }
 }
 
-void SymmetryBreaking::compare_with_itself(const Symmetry& symmetry, Var var, Fact tied, Fact still_tied) {
-  const Problem& problem = learner_->store().problem();
+void LexLeader::compare_with_itself(const Symmetry& symmetry, Var var, Fact tied, Fact still_tied) {
+  const Problem& problem = cdcl_->store().problem();
   std::vector<Fact> broken_tie{tied, ~still_tied};
   for (const auto& [value, image] : symmetry.renamings[symmetry.images[var.index()].renaming]) {
     const Fact taken(problem.value_lit(View{var}, value));
@@ -107,8 +127,8 @@ void SymmetryBreaking::compare_with_itself(const Symmetry& symmetry, Var var, Fa
   forbid(broken_tie);
 }
 
-void SymmetryBreaking::compare_with_source(const Symmetry& symmetry, Var var, Fact tied, Fact still_tied) {
-  const TrailStore& store = learner_->store();
+void LexLeader::compare_with_source(const Symmetry& symmetry, Var var, Fact tied, Fact still_tied) {
+  const TrailStore& store = cdcl_->store();
   const auto [source, renaming] = symmetry.images[var.index()];
   for (const Int value : store.problem().model->variables[source].domain.values()) {
     const Int image = symmetry.renamed(var.index(), value);
@@ -118,6 +138,17 @@ void SymmetryBreaking::compare_with_source(const Symmetry& symmetry, Var var, Fa
     forbid({tied, not_above, not_below, store.at_least(var, image + 1)});
     forbid({tied, not_above, not_below, store.at_least(var, image), ~still_tied});
   }
+}
+
+}  // namespace
+
+SubsolverFactory lex_leader() {
+  const auto cost = [](const Context& context) {
+    const std::size_t terms = context.task.model.terms.size();
+    const bool applies = context.task.clues.empty() && terms <= kMostTerms;
+    return applies ? std::optional(SetupCost{10 * kMillisecondOfWork + 2000 * terms}) : std::nullopt;
+  };
+  return {&LearningEngine::kKind, cost, make_subsolver<LexLeader>};
 }
 
 }  // namespace btlang

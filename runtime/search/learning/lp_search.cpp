@@ -7,13 +7,13 @@
 namespace btlang {
 namespace {
 
-constexpr double kLeastWeight = 0.02;
-constexpr double kMostWeight = 6;
-constexpr double kMostWeightUntried = 2;
+constexpr double kLeastPromise = 0.02;
+constexpr double kMostPromise = 6;
+constexpr double kMostPromiseUntried = 2;
 
-// What is left of its claim when its pace is poor.
+// What is left of its promise when its pace is poor.
 constexpr double kLeastKept = 0.4;
-constexpr double kLeastShareOfSignpost = 0.4;
+constexpr double kLeastShareWhenClose = 0.4;
 constexpr std::uint64_t kRestartUnit = 100;
 
 // What propagation alone refutes is no merit of the relaxation's.
@@ -36,52 +36,52 @@ bool raise_by_propagation(TrailStore& store, View value) {
 
 }  // namespace
 
-double RelaxedSearch::share_of_gap_closed() const {
-  if (standing_->objective == nullptr) return 0;
+double LpSearch::share_of_gap_closed() const {
+  if (state_->objective == nullptr) return 0;
   const double base = relaxation_->root_bound() - relaxation_->root_gain();
-  const double gap = static_cast<double>(standing_->limit.value_or(kMaxMagnitude)) + 1 - base;
+  const double gap = static_cast<double>(state_->limit.value_or(kMaxMagnitude)) + 1 - base;
   return std::clamp(relaxation_->root_gain() / std::max(gap, 1.0), 0.0, 1.0);
 }
 
-double RelaxedSearch::lead_over_rivals() const {
+double LpSearch::lead_over_restarts() const {
   double lead = 10;
-  for (const Strategy* rival : rivals_) {
-    if (rival->yield().conflicts > 0) lead = std::min(lead, yield().pace() - rival->yield().pace());
+  for (const Strategy* rival : engine_->shared().restarts) {
+    if (rival->yield.conflicts > 0) lead = std::min(lead, yield.pace() - rival->yield.pace());
   }
   return std::exp2(lead);
 }
 
-Relaxation* RelaxedSearch::signpost() const {
+Relaxation* LpSearch::if_close() const {
   if (!relaxation_ || relaxation_->root_values().empty()) return nullptr;
-  return (standing_->limit ? share_of_gap_closed() > kLeastShareOfSignpost : relaxation_->root_gain() >= 1)
+  return (state_->limit ? share_of_gap_closed() > kLeastShareWhenClose : relaxation_->root_gain() >= 1)
              ? relaxation_.get()
              : nullptr;
 }
 
-double RelaxedSearch::weight() const {
+double LpSearch::promise() const {
   // It works from the root, which a listing leaves for good.
-  if (standing_->objective == nullptr && !learner_->assumptions().empty()) return 0;
+  if (state_->objective == nullptr && !cdcl_->assumptions().empty()) return 0;
   if (!relaxation_) return 1;
   if (!relaxation_->usable()) return 0;
-  const double promise = kMostWeight * std::pow(share_of_gap_closed(), 3);
-  const double benefit_of_doubt = 0.5 / (1 + yield().work / (10 * kMillisecondOfWork));
-  if (!relaxation_->root_solved()) return std::clamp(promise, benefit_of_doubt, kMostWeightUntried);
-  if (standing_->objective == nullptr)
-    return std::clamp(lead_over_rivals(), kLeastWeight, yield().conflicts < 50 ? 0.1 : kMostWeightUntried);
-  if (!standing_->limit) return 1;
+  const double for_its_bound = kMostPromise * std::pow(share_of_gap_closed(), 3);
+  const double benefit_of_doubt = 0.5 / (1 + yield.work / (10 * kMillisecondOfWork));
+  if (!relaxation_->root_solved()) return std::clamp(for_its_bound, benefit_of_doubt, kMostPromiseUntried);
+  if (state_->objective == nullptr)
+    return std::clamp(lead_over_restarts(), kLeastPromise, yield.conflicts < 50 ? 0.1 : kMostPromiseUntried);
+  if (!state_->limit) return 1;
   // A close bound makes up for slow nodes.
   const double closeness = 0.5 / std::max(1 - share_of_gap_closed(), 0.01);
-  return std::max(promise * std::clamp(lead_over_rivals() * closeness, kLeastKept, 1.0), kLeastWeight);
+  return std::max(for_its_bound * std::clamp(lead_over_restarts() * closeness, kLeastKept, 1.0),
+                  kLeastPromise);
 }
 
-Allowance RelaxedSearch::start() {
-  TrailStore& store = learner_->store();
+EpisodeLimit LpSearch::start() {
+  TrailStore& store = cdcl_->store();
   if (!store.propagate()) return {};
   if (!relaxation_) {
-    if (standing_->objective != nullptr && !raise_by_propagation(store, standing_->objective->value))
-      return {};
+    if (state_->objective != nullptr && !raise_by_propagation(store, state_->objective->value)) return {};
     const Objective objective =
-        standing_->objective != nullptr ? *standing_->objective : Objective{{store.add_variable(0, 0)}, {}};
+        state_->objective != nullptr ? *state_->objective : Objective{{store.add_variable(0, 0)}, {}};
 
     relaxation_ = std::make_unique<Relaxation>(store, objective);
   }
@@ -90,9 +90,9 @@ Allowance RelaxedSearch::start() {
     relaxation_->wake();
     return {};
   }
-  learner_->consult(relaxation_.get());
-  learner_->guide().use(Guide::Tactic::Activity);
-  return {kRestartUnit * lengths_.next(), 2 * patience(store.work())};
+  cdcl_->consult(relaxation_.get());
+  cdcl_->brancher().use(CdclBrancher::Rule::Vsids);
+  return {kRestartUnit * lengths_.next(), 2 * patience()};
 }
 
 }  // namespace btlang

@@ -1,43 +1,39 @@
 #pragma once
 
-#include "runtime/search/learning/strategy.hpp"
+#include "runtime/search/learning/learning_engine.hpp"
 
 namespace btlang {
 
 // Asks briefly for a value just above the objective's bound, which either raises the bound or finds a very
 // good solution.
-class Probing : public Strategy {
+class ObjectiveProbing final : public Strategy {
  public:
-  Probing(Learner& learner, const Standing& standing) : learner_(&learner), standing_(&standing) {}
+  using Strategy::Strategy;
 
-  [[nodiscard]] double weight() const override {
-    return !standing_->limit ? 0 : succeeding_ ? 1 : kWeightWhileFailing;
+  [[nodiscard]] double promise() const override {
+    constexpr double kWhileFailing = 0.05;
+    return !state_->limit && !engine_->is_behind() ? 0 : is_succeeding_ ? 1 : kWhileFailing;
   }
 
-  Allowance start() override {
-    const View value = standing_->objective->value;
-    const Int bound = learner_->store().min(value);
-    const Wide gap = std::max<Wide>(Wide{standing_->limit.value_or(bound)} - bound, 0);
-    learner_->assume(Fact::at_most(value, saturate(bound + (gap >> caution_))));
-    learner_->guide().use(Guide::Tactic::Activity);
-    return {kConflicts, patience(learner_->store().work())};
+  EpisodeLimit start() override {
+    constexpr std::uint64_t kConflicts = 50;
+    const View value = state_->objective->value;
+    const Int bound = cdcl_->store().min(value);
+    const Wide gap = std::max<Wide>(Wide{state_->limit.value_or(bound)} - bound, 0);
+    cdcl_->assume(Fact::at_most(value, saturate(bound + (gap >> halvings_))));
+    cdcl_->brancher().use(CdclBrancher::Rule::Vsids);
+    return {kConflicts, patience()};
   }
 
   void finish(Verdict verdict) override {
-    constexpr unsigned kMostCaution = 6;
-    succeeding_ = verdict != Verdict::Tired;
-    caution_ = std::clamp(succeeding_ ? caution_ - 1 : caution_ + 1, 1U, kMostCaution);
+    constexpr unsigned kMostHalvings = 6;
+    is_succeeding_ = verdict != Verdict::LimitReached;
+    halvings_ = std::clamp(is_succeeding_ ? halvings_ - 1 : halvings_ + 1, 1U, kMostHalvings);
   }
 
  private:
-  static constexpr std::uint64_t kConflicts = 50;
-  static constexpr double kWeightWhileFailing = 0.05;
-
-  Learner* learner_;
-  const Standing* standing_;
-
-  unsigned caution_ = 1;  // How many times it halves the gap.
-  bool succeeding_ = true;
+  unsigned halvings_ = 1;  // Of the gap.
+  bool is_succeeding_ = true;
 };
 
 }  // namespace btlang

@@ -4,17 +4,18 @@
 
 #include "runtime/compile/inputs.hpp"
 #include "runtime/compile/linear_sums.hpp"
+#include "runtime/model/stopping.hpp"
 
 namespace btlang {
 
-Structure::Structure(const Problem& problem)
+ProblemStructure::ProblemStructure(const Problem& problem)
     : is_time(problem.variables.size()), is_quantity(problem.variables.size()) {
   find_quantities(problem);
   find_times(problem);
   link_scopes(problem);
 }
 
-void Structure::find_quantities(const Problem& problem) {
+void ProblemStructure::find_quantities(const Problem& problem) {
   for (const Primitive& primitive : problem.primitives) {
     const auto* linear = std::get_if<Linear>(&primitive);
     if (linear == nullptr || linear->relation == Linear::Relation::NotEqual) continue;
@@ -22,7 +23,7 @@ void Structure::find_quantities(const Problem& problem) {
   }
 }
 
-void Structure::find_times(const Problem& problem) {
+void ProblemStructure::find_times(const Problem& problem) {
   for (const Primitive& primitive : problem.primitives) {
     if (const auto* resource = std::get_if<Cumulative>(&primitive)) {
       has_shared_resources = true;
@@ -44,12 +45,15 @@ void Structure::find_times(const Problem& problem) {
   }
 }
 
-void Structure::link_scopes(const Problem& problem) {
+void ProblemStructure::link_scopes(const Problem& problem) {
   const auto add_var = [&](Var var) {
     if (!problem.variables[var.index()].domain.fixed()) scope_variables.push_back(var.index());
   };
   const auto add_lit = [&](Lit lit) { add_var(problem.atoms[lit.atom()].var); };
-  const auto end_scope = [&] { scope_starts.push_back(static_cast<std::uint32_t>(scope_variables.size())); };
+  const auto end_scope = [&] {
+    poll_stop();
+    scope_starts.push_back(static_cast<std::uint32_t>(scope_variables.size()));
+  };
   for (const Primitive& primitive : problem.primitives) {
     for_each_input(primitive, add_var, add_lit);
     end_scope();
@@ -68,6 +72,7 @@ void Structure::link_scopes(const Problem& problem) {
   std::partial_sum(use_starts.begin(), use_starts.end(), use_starts.begin());
   uses.resize(scope_variables.size());
   for (std::uint32_t constraint = 0; constraint + 1 < scope_starts.size(); ++constraint) {
+    poll_stop();
     for (const std::uint32_t variable : variables_of(constraint)) uses[--use_starts[variable]] = constraint;
   }
 }

@@ -7,7 +7,7 @@
 namespace btlang {
 
 // What the strategies of a learning search want to know about a Problem.
-struct Structure {
+struct ProblemStructure {
   // A literal that puts one time before another.
   struct Order {
     Lit lit;
@@ -15,7 +15,7 @@ struct Structure {
     Var late;
   };
 
-  explicit Structure(const Problem& problem);
+  explicit ProblemStructure(const Problem& problem);
 
   std::vector<bool> is_time;      // For each variable: whether it starts a task.
   std::vector<bool> is_quantity;  // Whether a sum reads it, so that its values have an order that matters.

@@ -2,7 +2,7 @@
 
 namespace btlang {
 
-void ActivityOrder::bump(std::uint32_t atom) {
+void Vsids::bump(std::uint32_t atom) {
   if (atom >= activity_.size()) {
     activity_.resize(2 * std::size_t{atom} + 1);
     places_.resize(activity_.size(), kAbsent);
@@ -11,7 +11,7 @@ void ActivityOrder::bump(std::uint32_t atom) {
   places_[atom] == kAbsent ? insert(atom) : rise(places_[atom], atom);
 }
 
-void ActivityOrder::decay(double factor) {
+void Vsids::decay(double factor) {
   constexpr double kLargest = 1e150;
   increment_ /= factor;
   if (increment_ < kLargest) return;
@@ -19,7 +19,7 @@ void ActivityOrder::decay(double factor) {
   increment_ /= kLargest;
 }
 
-std::optional<Lit> ActivityOrder::best(const TrailStore& store) {
+std::optional<Lit> Vsids::best(const TrailStore& store) {
   for (; !heap_.empty(); remove_top()) {
     const Lit top = Lit::of_atom(heap_[0]);
     if (store.is_open(top)) return top;
@@ -28,18 +28,18 @@ std::optional<Lit> ActivityOrder::best(const TrailStore& store) {
   return std::nullopt;
 }
 
-void ActivityOrder::backtrack(Level level) {
+void Vsids::backtrack(Level level) {
   for (; !set_aside_.empty() && set_aside_.back().level > level; set_aside_.pop_back()) {
     if (places_[set_aside_.back().atom] == kAbsent) insert(set_aside_.back().atom);
   }
 }
 
-void ActivityOrder::insert(std::uint32_t atom) {
+void Vsids::insert(std::uint32_t atom) {
   heap_.push_back(atom);
   rise(static_cast<std::uint32_t>(heap_.size() - 1), atom);
 }
 
-void ActivityOrder::rise(std::uint32_t place, std::uint32_t atom) {
+void Vsids::rise(std::uint32_t place, std::uint32_t atom) {
   for (; place > 0 && activity_[heap_[(place - 1) / 2]] < activity_[atom]; place = (place - 1) / 2) {
     heap_[place] = heap_[(place - 1) / 2];
     places_[heap_[place]] = place;
@@ -48,7 +48,7 @@ void ActivityOrder::rise(std::uint32_t place, std::uint32_t atom) {
   places_[atom] = place;
 }
 
-void ActivityOrder::remove_top() {
+void Vsids::remove_top() {
   places_[heap_[0]] = kAbsent;
   const std::uint32_t last = heap_.back();
   heap_.pop_back();

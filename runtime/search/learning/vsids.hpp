@@ -7,8 +7,8 @@
 
 namespace btlang {
 
-// The atoms that took part in conflicts, the most lately active first.
-class ActivityOrder {
+// The VSIDS order (Moskewicz and others, 2001): atoms by how much they took part in recent conflicts.
+class Vsids {
  public:
   void bump(std::uint32_t atom);
   void decay(double factor);

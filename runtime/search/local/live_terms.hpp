@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "runtime/model/model.hpp"
-#include "runtime/search/search.hpp"
+#include "runtime/model/work.hpp"
 
 namespace btlang {
 

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "runtime/model/work.hpp"
 #include "runtime/search/relaxation/dense_rows.hpp"
-#include "runtime/search/search.hpp"
 
 namespace btlang {
 

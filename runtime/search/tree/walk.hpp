@@ -4,22 +4,27 @@
 #include <optional>
 #include <vector>
 
-#include "runtime/search/search.hpp"
+#include "runtime/runtime.hpp"
 #include "runtime/store/packed/packed_store.hpp"
 
 namespace btlang {
 
-// What the walks of one run are asked to do.
+enum class Outcome : std::uint8_t {
+  Found,      // A solution.
+  Exhausted,  // There is no other.
+  Paused,     // The budget is spent, or the run was stopped.
+};
+
+// What the walks of one task are asked to do.
 struct Job {
   const Request* request = nullptr;
   std::vector<Clue> clues;
-  bool counting = false;    // If so, solutions are only tallied.
-  std::vector<Int> limits;  // The most that each objective may be.
-  std::uint64_t demands = 0;
+  bool counting = false;      // If so, solutions are only tallied.
+  bool wants_few = false;     // The task is to find a solution or two, or the best.
+  std::vector<Int> limits;    // The most that each objective may be.
+  std::uint64_t demands = 0;  // How often a limit has been lowered.
 
-  [[nodiscard]] bool wants_few() const { return !counting && request->goal != Goal::All; }
-  [[nodiscard]] bool has_objectives() const { return !limits.empty(); }
-  [[nodiscard]] bool stopped() const { return request->stop != nullptr && request->stop->raised(); }
+  [[nodiscard]] bool stopped() const { return request->stop->raised(); }
 
   // False if that leaves no solution.
   bool apply_limits(PackedStore& store) const {
@@ -35,14 +40,12 @@ struct Tally {
   std::uint64_t nodes = 0;
   std::uint64_t failures = 0;
   std::uint64_t solutions = 0;
-  Int best = kMaxMagnitude;  // The least value of the first objective in any of them.
 
   void operator+=(const Tally& other) {
     work += other.work;
     nodes += other.nodes;
     failures += other.failures;
     solutions += other.solutions;
-    best = std::min(best, other.best);
   }
 };
 

@@ -26,7 +26,7 @@ struct alignas(64) Member {
 
 }  // namespace
 
-class Crew::Implementation {
+class WorkStealing::Implementation {
  public:
   Implementation(Walk& first, const Job& job)
       : job_(&job),
@@ -147,11 +147,12 @@ class Crew::Implementation {
   Work budget_ = 0;
 };
 
-Crew::Crew(Walk& first, const Job& job) : implementation_(std::make_unique<Implementation>(first, job)) {}
-Crew::~Crew() = default;
+WorkStealing::WorkStealing(Walk& first, const Job& job)
+    : implementation_(std::make_unique<Implementation>(first, job)) {}
+WorkStealing::~WorkStealing() = default;
 
-Outcome Crew::run(Tally& tally, Work until) { return implementation_->run(tally, until); }
-std::span<const Int> Crew::solution() const { return implementation_->solution(); }
-double Crew::share_left() const { return implementation_->share_left(); }
+Outcome WorkStealing::run(Tally& tally, Work until) { return implementation_->run(tally, until); }
+std::span<const Int> WorkStealing::solution() const { return implementation_->solution(); }
+double WorkStealing::share_left() const { return implementation_->share_left(); }
 
 }  // namespace btlang

@@ -7,13 +7,13 @@
 namespace btlang {
 
 // Finishes a walk on several threads, in rounds. Whenever one is idle, another hands it a branch.
-class Crew {
+class WorkStealing {
  public:
-  // The walk may be restarted whenever the crew is Exhausted, and outlives it.
-  Crew(Walk& first, const Job& job);
-  Crew(const Crew&) = delete;
-  Crew& operator=(const Crew&) = delete;
-  ~Crew();
+  // The walk may be restarted whenever `run` has returned Exhausted, and outlives this.
+  WorkStealing(Walk& first, const Job& job);
+  WorkStealing(const WorkStealing&) = delete;
+  WorkStealing& operator=(const WorkStealing&) = delete;
+  ~WorkStealing();
 
   // As those of Walk. The tally gets the work of one thread.
   Outcome run(Tally& tally, Work until);
