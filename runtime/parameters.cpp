@@ -37,12 +37,10 @@ std::vector<Row> compiling_rows() {
           {"values-per-comparison", &Parameters::values_per_comparison, 2, 1e6},
           {"values-in-clauses", &Parameters::values_in_clauses, 2, 1e6},
           {"values-in-map", &Parameters::values_in_map, 2, 1e6},
-          {"values-in-function-table", &Parameters::values_in_function_table, 2, 1e6},
           {"items-in-pairs", &Parameters::items_in_pairs, 2, 1e6},
           {"holes-in-sum", &Parameters::holes_in_sum, 2, 1e6},
           {"rows-tabulated", &Parameters::rows_tabulated, 2, 1e6},
           {"steps-tabulated-in-all", &Parameters::steps_tabulated_in_all, 0, 1e9},
-          {"spare-rows-in-all", &Parameters::spare_rows_in_all, 0, 1e9},
           {"cells-in-clauses", &Parameters::cells_in_clauses, 0, 1e9},
           {"ordered-pairs", &Parameters::ordered_pairs, 0, 1e9},
           {"tasks-in-edge-finding", &Parameters::tasks_in_edge_finding, 0, 1e9}};

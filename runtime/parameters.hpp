@@ -45,8 +45,6 @@ struct Parameters {
   std::uint64_t values_in_clauses = 40;
   // A function of one variable with no more becomes a lookup.
   std::uint64_t values_in_map = 256;
-  // Of each of two operands, for a table of results.
-  std::uint64_t values_in_function_table = 16;
   // No more wide items differ with exceptions pair by pair.
   std::uint64_t items_in_pairs = 3;
   // A sum avoids this many values without a variable of its own.
@@ -54,8 +52,6 @@ struct Parameters {
   // The limits on turning small constraints into tables.
   std::uint64_t rows_tabulated = 4096;
   std::uint64_t steps_tabulated_in_all = 3'000'000;
-  // Of the tables that only strengthen an encoding.
-  std::uint64_t spare_rows_in_all = 100'000;
   // A larger table keeps its propagator when learning.
   std::uint64_t cells_in_clauses = 400'000;
   // Pairs of tasks that get a literal for their order.

@@ -1,12 +1,9 @@
 // The order of the passes that turn a Model into a Problem.
 #include <algorithm>
 
-#include "runtime/compile/implied_gaps.hpp"
 #include "runtime/compile/inputs.hpp"
-#include "runtime/compile/load_totals.hpp"
-#include "runtime/compile/opposite_orders.hpp"
+#include "runtime/compile/strengthening.hpp"
 #include "runtime/compile/tabulator.hpp"
-#include "runtime/compile/time_order.hpp"
 #include "runtime/compile/translator.hpp"
 
 namespace btlang {
@@ -76,7 +73,7 @@ void strengthen(ProblemBuilder& builder) {
   if (builder.learning()) {
     if (parameters.load_totals) add_load_totals(builder);
     if (parameters.tied_values) link_tied_values(builder);
-    if (parameters.opposite_orders) relate_orders(builder);
+    if (parameters.opposite_orders) relate_opposite_orders(builder);
   }
   if (parameters.time_order) add_time_order(builder.problem());
 }

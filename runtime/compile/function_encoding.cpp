@@ -4,7 +4,6 @@
 #include <array>
 
 #include "runtime/compile/linear_encoding.hpp"
-#include "runtime/compile/table_encoding.hpp"
 #include "runtime/model/meaning.hpp"
 #include "runtime/model/term_bounds.hpp"
 
@@ -91,40 +90,6 @@ Target try_as_product(ProblemBuilder& builder, View left, View right, Target tar
   builder.add(Product{flip_left ? -left : left, flip_right ? -right : right,
                       flip_left != flip_right ? -result : result});
   return result;
-}
-
-// A function of two operands with few values.
-Target try_as_table(ProblemBuilder& builder, Op op, const std::vector<View>& operands, Target target) {
-  const auto has_few = [&](View operand) {
-    return builder.width(operand) <= builder.parameters().values_in_function_table;
-  };
-  if (operands.size() != 2 || !std::ranges::all_of(operands, has_few) ||
-      !builder.afford_spare_rows(builder.size(operands[0]) * builder.size(operands[1])))
-    return {};
-  const View left = operands[0];
-  const View right = operands[1];
-  std::vector<Int> rows;
-  std::vector<Int> results;
-  for (const Int first : builder.domain(left).values()) {
-    for (const Int second : builder.domain(right).values())
-      rows.insert(
-          rows.end(),
-          {first, second,
-           results.emplace_back(meaning(builder.problem().model->terms, op, std::array{first, second}, {}))});
-  }
-  const Domain reached = Domain::of_values(results);
-  if (Wide{reached.max()} - reached.min() < builder.parameters().values_when_compared) {
-    const View result = result_in(builder, reached, target);
-    add_table(builder, std::array{left, right, result}, rows);
-    return result;
-  }
-  // Results that lie far apart go by their ranks, which keeps the table's variables narrow.
-  std::vector<Int> ranked = reached.values();
-  for (std::size_t at = 2; at < rows.size(); at += 3)
-    rows[at] = std::ranges::lower_bound(ranked, rows[at]) - ranked.begin();
-  const View rank = builder.add_variable({0, std::ssize(ranked) - 1});
-  add_table(builder, std::array{left, right, rank}, rows);
-  return add_lookup(builder, rank, std::move(ranked), target);
 }
 
 // dividend == quotient * divisor + remainder, with the remainder below the divisor.
@@ -236,7 +201,6 @@ View add_arithmetic(ProblemBuilder& builder, Term term, std::vector<View> operan
   if (!result && (op == Op::Quotient || op == Op::Remainder)) {
     result = try_as_division(builder, op, operands[0], operands[1], target);
   }
-  if (!result) result = try_as_table(builder, op, operands, target);
   if (result) return *result;
   const View bounded = result_in(builder, bounds_of_result(builder, op, operands), target);
   return add_function(builder, term, std::move(operands), bounded);

@@ -1,10 +1,11 @@
-#include "runtime/compile/implied_gaps.hpp"
-
+// Narrows each `d == x - y` by the chains of inequalities between x and y, which bounds alone never see.
+// The chains are the shortest paths of the Floyd-Warshall algorithm.
 #include <algorithm>
 #include <map>
 #include <optional>
 
 #include "runtime/compile/linear_sums.hpp"
+#include "runtime/compile/strengthening.hpp"
 
 namespace btlang {
 namespace {

@@ -29,9 +29,11 @@ void for_each_input(const Part& part, const OnVar& on_var, const OnLit& on_lit) 
   }
 }
 
-// The indices of the variables that a constraint or a clause reads, rising, each once.
+// The indices of the variables that a constraint or a clause reads, rising, each once. It polls the
+// StopScope.
 template <class Constraint>
 std::vector<std::uint32_t> scope_of(const Problem& problem, const Constraint& constraint) {
+  poll_stop();
   std::vector<std::uint32_t> variables;
   const auto add = [&](Var var) { variables.push_back(var.index()); };
   for_each_input(constraint, add, [&](Lit lit) { add(problem.atoms[lit.atom()].var); });

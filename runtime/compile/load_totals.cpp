@@ -1,11 +1,13 @@
-#include "runtime/compile/load_totals.hpp"
-
+// The load-sum rule of bin packing (Shaw), for bins that are written as plain sums.
+// Where each item puts its weight into exactly one of some sums, as into bins, the sums have a known total.
+// Gives each a variable and states that, so that room which one of them wastes is missed by the others.
 #include <algorithm>
 #include <map>
 #include <unordered_map>
 #include <unordered_set>
 
 #include "runtime/compile/linear_encoding.hpp"
+#include "runtime/compile/strengthening.hpp"
 
 namespace btlang {
 namespace {
@@ -62,7 +64,7 @@ struct Bin {
   bool tried = false;
 };
 
-using BinsByPlace = std::unordered_map<std::uint32_t, std::vector<Bin*>>;
+using BinsByPlace = std::vector<std::pair<Lit, Bin*>>;  // In order.
 
 bool has_an_item_twice(const Contents& contents, const Items& items) {
   std::unordered_set<std::uint32_t> seen;
@@ -109,9 +111,9 @@ class Packing {
       waiting_.pop_back();
       for (const Lit place : items.places(item)) {
         if (covered_.contains(place.code)) continue;
-        const auto found = bins_with.find(place.code);
-        if (found == bins_with.end() || found->second.size() > kMostBinsWithAPlace ||
-            std::ranges::none_of(found->second, [&](Bin* bin) { return try_add(*bin, items); }))
+        const auto found = std::ranges::equal_range(bins_with, place, {}, &BinsByPlace::value_type::first);
+        if (found.size() > kMostBinsWithAPlace ||
+            std::ranges::none_of(found, [&](const auto& entry) { return try_add(*entry.second, items); }))
           return false;
       }
     }
@@ -222,8 +224,9 @@ void add_load_totals(ProblemBuilder& builder) {
   BinsByPlace bins_with;
   for (Bin& bin : bins) {
     poll_stop();
-    for (const auto& [place, weight] : bin.contents) bins_with[place.code].push_back(&bin);
+    for (const auto& [place, weight] : bin.contents) push_polling(bins_with, {place, &bin});
   }
+  std::ranges::sort(bins_with, {}, polling([](const auto& entry) { return entry; }));
   std::vector<std::size_t> replaced;
   for (Bin& first : bins) {
     Packing packing;

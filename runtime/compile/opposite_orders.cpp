@@ -1,9 +1,10 @@
-#include "runtime/compile/opposite_orders.hpp"
-
+// For conditions that each put one variable before another: makes the order strict where the two must differ,
+// and states that opposite orders exclude each other. Bounds would show that only value by value.
 #include <algorithm>
 #include <map>
 
 #include "runtime/compile/linear_sums.hpp"
+#include "runtime/compile/strengthening.hpp"
 
 namespace btlang {
 namespace {
@@ -22,6 +23,7 @@ struct Order {
 std::vector<Order> orders_in(Problem& problem) {
   std::vector<Order> orders;
   for (Primitive& primitive : problem.primitives) {
+    poll_stop();
     auto* linear = std::get_if<Linear>(&primitive);
     if (linear == nullptr || linear->condition == kTrueLit || linear->relation != Linear::Relation::AtMost ||
         !is_difference(linear->sum))
@@ -54,12 +56,12 @@ void make_strict(const Problem& problem, std::span<const Order> orders) {
 
 }  // namespace
 
-void relate_orders(ProblemBuilder& builder) {
+void relate_opposite_orders(ProblemBuilder& builder) {
   std::vector<Order> orders = orders_in(builder.problem());
   if (orders.empty()) return;
   make_strict(builder.problem(), orders);
-  std::ranges::stable_sort(orders, {}, &Order::pair);
-  for (auto first = orders.begin(); first != orders.end();) {
+  std::ranges::stable_sort(orders, {}, polling([](const Order& order) { return order.pair(); }));
+  for (auto first = orders.begin(); first != orders.end(); poll_stop()) {
     const std::span same_pair(first,
                               std::ranges::upper_bound(first, orders.end(), first->pair(), {}, &Order::pair));
     first += std::ssize(same_pair);

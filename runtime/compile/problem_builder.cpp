@@ -136,12 +136,6 @@ bool ProblemBuilder::keep_values(View view, std::uint64_t most) {
   return true;
 }
 
-bool ProblemBuilder::afford_spare_rows(std::uint64_t rows) {
-  if (rows > parameters_->spare_rows_in_all - spare_rows_) return false;
-  spare_rows_ += rows;
-  return true;
-}
-
 Lit ProblemBuilder::at_least(View view, Wide value) {
   if (value <= min(view)) return kTrueLit;
   if (value > max(view)) return kFalseLit;

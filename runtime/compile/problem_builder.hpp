@@ -49,9 +49,6 @@ class ProblemBuilder {
     return problem_.variables[view.var.index()].value_count != 0;
   }
 
-  // Whether there is still room for tables of this many rows that it could do without. If so, takes it.
-  bool afford_spare_rows(std::uint64_t rows);
-
   Lit at_least(View view, Wide value);
   Lit at_most(View view, Wide value) { return ~at_least(view, value + 1); }
   // Comparing a variable with other values never changes the literal of this one.
@@ -79,7 +76,6 @@ class ProblemBuilder {
   std::unordered_map<std::pair<std::uint64_t, Int>, Lit, PairHash> equality_lits_;
   std::unordered_map<std::uint32_t, Var> atom_variables_;
   std::optional<Var> zero_;
-  std::uint64_t spare_rows_ = 0;
   std::vector<Lit> open_lits_;
 };
 

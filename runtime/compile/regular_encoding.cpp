@@ -43,7 +43,7 @@ std::vector<Layer> unroll(const ProblemBuilder& builder, std::span<const View> w
   std::map<Int, Int> numbers;
   for (const Int state : accepting) numbers[state] = 0;
   std::vector<Layer> layers(word.size());
-  for (std::size_t at = word.size(); at-- > 0;) {
+  for (std::size_t at = word.size(); at-- > 0; poll_stop()) {
     std::map<Int, Int> earlier_numbers;
     std::map<std::vector<Transition>, Int> by_moves;
     for (const Int state : states[at]) {

@@ -12,7 +12,10 @@ namespace {
 
 void drop_repeated_rows(Table& table) {
   const std::size_t arity = table.items.size();
-  const auto row = [&](std::size_t index) { return std::span(table.rows).subspan(index * arity, arity); };
+  const auto row = [&](std::size_t index) {
+    poll_stop();
+    return std::span(table.rows).subspan(index * arity, arity);
+  };
   std::vector<std::size_t> order(table.rows.size() / arity);
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order,
@@ -37,7 +40,7 @@ std::optional<Table> possible_rows(const ProblemBuilder& builder, std::span<cons
   }
   bool any = false;
   std::vector<std::optional<Int>> taken(table.items.size());
-  for (std::size_t row = 0; row < rows.size(); row += items.size()) {
+  for (std::size_t row = 0; row < rows.size(); row += items.size(), poll_stop()) {
     std::ranges::fill(taken, std::nullopt);
     bool possible = true;
     for (std::size_t at = 0; at < items.size() && possible; ++at) {
@@ -79,7 +82,8 @@ std::vector<Lit> row_literals(ProblemBuilder& builder, std::span<const Lit> cell
 
 void add_supports(ProblemBuilder& builder, std::span<const Lit> cells, std::size_t arity, Lit condition) {
   std::vector<RowsByLiteral> columns(arity);
-  for (std::size_t at = 0; at < cells.size(); ++at) columns[at % arity][cells[at]].push_back(at / arity);
+  for (std::size_t at = 0; at < cells.size(); ++at, poll_stop())
+    columns[at % arity][cells[at]].push_back(at / arity);
   // With two columns, the other cell stands for the row.
   const bool binary = arity == 2;
   const std::vector<Lit> row_lits =

@@ -1,10 +1,11 @@
-#include "runtime/compile/time_order.hpp"
-
+// Gives a satisfaction problem with resources, and no search order of its own, the order that fills each
+// timeline from its start. Separate timelines, such as the two axes of a packing, come one after the other.
 #include <algorithm>
 #include <map>
 #include <set>
 
 #include "runtime/compile/linear_sums.hpp"
+#include "runtime/compile/strengthening.hpp"
 #include "runtime/model/disjoint_sets.hpp"
 
 namespace btlang {

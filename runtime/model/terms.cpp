@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "runtime/model/hash.hpp"
+#include "runtime/model/stopping.hpp"
 
 namespace btlang {
 namespace {
@@ -121,8 +122,13 @@ void Terms::place(Slot slot) {
   slots_[at] = slot;
 }
 
+// A stop leaves the index empty, so that the next `intern` makes it again.
 void Terms::grow_slots() {
-  for (const Slot each : std::exchange(slots_, std::vector<Slot>(2 * slots_.size()))) {
+  const std::vector<Slot> old = std::exchange(slots_, {});
+  std::vector<Slot> larger;
+  grow_polling(larger, 2 * old.size());
+  slots_ = std::move(larger);
+  for (const Slot each : old) {
     if (!each.is_free()) place(each);
   }
 }

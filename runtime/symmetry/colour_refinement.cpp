@@ -81,6 +81,7 @@ void ColourRefinement::find_families() {
   for (const auto& entry : members) {
     std::vector<Int> values;
     for (const std::uint32_t variable : entry.second) {
+      poll_stop();
       family_of_[variable] = static_cast<std::uint32_t>(families_.size());
       std::ranges::copy(variables[variable].domain.values(), std::back_inserter(values));
     }
@@ -103,6 +104,7 @@ void ColourRefinement::link_terms() {
     return static_cast<std::uint32_t>(colours_.size() + term_colours_.size() - 1);
   };
   const auto add_set = [&](std::uint32_t variable, std::uint64_t colour, const auto& includes) {
+    poll_stop();
     const std::uint32_t node = add_node(colour);
     links_.push_back({node, variable, 0});
     for (const Int value : canonical_->variables()[variable].domain.values()) {

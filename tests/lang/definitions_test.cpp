@@ -1,6 +1,7 @@
 // Each global constraint of the runtime has exactly the solutions of its definition in stdlib/.
 #include <fmt/format.h>
 #include <gtest/gtest.h>
+#include <set>
 
 #include "tests/lang/answers.hpp"
 
@@ -35,6 +36,7 @@ constexpr auto kGlobals = std::to_array<Global>({
 });
 
 TEST(Definitions, MatchTheNativeConstraints) {
+  std::set<Op> tried;
   for (const auto [variables, call] : kGlobals) {
     SCOPED_TRACE(call);
     const Spec native({"native.bt", fmt::format("{}\nconstraint {}", variables, call)});
@@ -46,6 +48,12 @@ TEST(Definitions, MatchTheNativeConstraints) {
     EXPECT_FALSE(solutions.empty());
     EXPECT_TRUE(solutions == all_solutions(defined.model()).value());
     EXPECT_EQ(solve(native, Goal::Count).answer.count, solutions.size());
+    for (Term term; term.id < native.model().terms.size(); ++term.id)
+      tried.insert(native.model().terms.op(term));
+  }
+  for (std::size_t at = 0; at < kOpCount; ++at) {
+    const auto op = static_cast<Op>(at);
+    EXPECT_TRUE(!is_global(op) || tried.contains(op)) << "no call tries " << operation(op).name;
   }
 }
 

@@ -6,7 +6,7 @@ namespace btlang {
 namespace {
 
 TEST(Counter, EveryWayOfCountingAgreesWithBruteForce) {
-  for_each_random_case([](const Model& model, std::span<const Clue> clues, const Solutions& expected) {
+  for_each_random_case([](const Model& model, std::span<const Clue> clues, const Assignments& expected) {
     for (const Parameters& parameters : every_count()) {
       for (const Request& request : {Request{}, Request{.threads = 3}, Request{.memory_limit = 0}})
         EXPECT_EQ(count_of(model, parameters, request, clues), expected.size());
@@ -15,11 +15,11 @@ TEST(Counter, EveryWayOfCountingAgreesWithBruteForce) {
 }
 
 TEST(Shards, ShareOutTheSolutionsAlikeForEveryWalk) {
-  for_each_random_case([](const Model& model, std::span<const Clue> clues, const Solutions& expected) {
-    Solutions found;
+  for_each_random_case([](const Model& model, std::span<const Clue> clues, const Assignments& expected) {
+    Assignments found;
     for (std::uint32_t index = 0; index < 2; ++index) {
       const Request request{.seed = index, .shard = {index, 2}};
-      Solutions part = list_all(model, {}, request, clues);
+      Assignments part = list_all(model, {}, request, clues);
       for (const Parameters& parameters : {kEagerWalks, kEagerCachedCount})
         EXPECT_EQ(count_of(model, parameters, request, clues), part.size());
       found.merge(part);

@@ -4,17 +4,37 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
-#include <cstdlib>
+#include <set>
 
 #include "runtime/compile/problem.hpp"
 #include "runtime/model/solution_checker.hpp"
-#include "tests/plain/random_models.hpp"
+#include "tests/plain/models.hpp"
+#include "tests/runtime/random_model.hpp"
 #include "tests/runtime/setups.hpp"
 
 namespace btlang {
 
-inline const char* const kEffort = std::getenv("BTLANG_TEST_EFFORT");
-inline const std::uint64_t kSeeds = 40 * (kEffort != nullptr ? std::stoull(kEffort) : 1);
+inline const std::uint64_t kSeeds = seeds_to_try(40);
+
+// Values of the variables that are not helpers. A search that repeats one shows here.
+using Assignments = std::multiset<std::vector<Int>>;
+
+inline Assignments all_assignments(const Model& model, std::span<const Clue> clues) {
+  Assignments all;
+  for (const auto& solution : brute_force(model, clues)) all.insert(solution.first);
+  return all;
+}
+
+inline Model random_model(Family family, std::uint64_t seed) {
+  constexpr std::uint64_t kOtherSeeds = 1'000'003;
+  RandomModel random(seed);
+  try {
+    random.add_family(family);
+  } catch (const Overflow&) {
+    return random_model(family, seed + kOtherSeeds);
+  }
+  return std::move(random.model());
+}
 
 inline const Parameters kCachedCount{.only = {"cached-count"}};
 inline const Parameters kEagerCachedCount{.only = {"cached-count"}, .eager = true};
@@ -43,15 +63,15 @@ inline std::vector<Parameters> every_count() {
 struct Listed : Listener {
   explicit Listed(const Model& listed) : model(&listed) {}
   void solution(const Solution& solution) override {
-    solutions.insert(decisions_of(*model, solution.values));
+    solutions.insert(decisions_in(*model, solution.values));
   }
 
   const Model* model;
-  Solutions solutions;
+  Assignments solutions;
 };
 
-inline Solutions list_all(const Model& model, const Parameters& parameters = {}, Request request = {},
-                          std::span<const Clue> clues = {}) {
+inline Assignments list_all(const Model& model, const Parameters& parameters = {}, Request request = {},
+                            std::span<const Clue> clues = {}) {
   Listed listed(model);
   request.goal = Goal::All;
   EXPECT_TRUE(Solver(model, parameters).solve(request, clues, listed).exhausted);
@@ -82,7 +102,7 @@ void for_each_random_case(const Check& check) {
       const Model model = random_model(family, seed);
       std::vector<Clue> clues;
       if (seed % 3 == 0) clues.push_back({1, model.variables[1].domain.max()});
-      const Solutions expected = brute_force(model, clues);
+      const Assignments expected = all_assignments(model, clues);
       with_solutions += expected.empty() ? 0 : 1;
       check(model, clues, expected);
     }

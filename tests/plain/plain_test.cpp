@@ -8,7 +8,7 @@ namespace btlang {
 namespace {
 
 TEST(PlainSearch, EveryWalkListsEachSolutionOnce) {
-  for_each_random_case([](const Model& model, std::span<const Clue> clues, const Solutions& expected) {
+  for_each_random_case([](const Model& model, std::span<const Clue> clues, const Assignments& expected) {
     for (const Parameters& parameters : every_walk()) {
       for (const Request& request : {Request{}, Request{.seed = 7}, Request{.threads = 3}})
         EXPECT_EQ(list_all(model, parameters, request, clues), expected);
@@ -46,7 +46,7 @@ TEST(Walks, KeepAFewOtherConstraintsBesideGroupsAndCovers) {
     EXPECT_EQ(fits("groups", model),
               whole.variables.size() == 16 && best_instruction_set() >= InstructionSet::Avx2);
 
-    Solutions expected = list_all(whole);
+    Assignments expected = list_all(whole);
     std::erase_if(expected, [&](const std::vector<Int>& values) {
       return !SolutionChecker(model).accepts(values, {});
     });
@@ -67,7 +67,7 @@ TEST(Walks, ListNothingTwiceWhenTheyTakeTurnsAtALongList) {
   maker.require_different(maker.variables(8, {1, 8}));
   model = with_sum_at_most(std::move(model), {0, 1, 2}, 13);  // Half of them, by symmetry.
   for (const auto& [threads, shards] : {std::pair(1U, 1U), {3, 1}, {3, 2}}) {
-    Solutions found;
+    Assignments found;
     for (std::uint32_t shard = 0; shard < shards; ++shard)
       found.merge(list_all(model, {.eager = true}, {.threads = threads, .shard = {shard, shards}}));
     EXPECT_EQ(found.size(), 40320 / 2);
@@ -77,7 +77,7 @@ TEST(Walks, ListNothingTwiceWhenTheyTakeTurnsAtALongList) {
 
 TEST(PlainSearch, ListsNothingTwiceWhenItChangesToAnExactCover) {
   for (const unsigned threads : {1, 2}) {
-    const Solutions found = list_all(queens(10), {}, {.threads = threads});
+    const Assignments found = list_all(queens(10), {}, {.threads = threads});
     EXPECT_EQ(found.size(), 724);
     EXPECT_EQ(std::set(found.begin(), found.end()).size(), 724);
   }
@@ -102,7 +102,7 @@ TEST(PlainSearch, FindsTheBestOverHelpersToo) {
     const Answer answer = Solver(model, plain_only()).solve({.seed = seed % 3}, nobody);
     if (answer.status == Status::Optimal)
       maker.require(maker.build.less(objective, maker.build.constant(answer.objectives[0])));
-    EXPECT_TRUE(brute_force(model, {}).empty()) << "seed " << seed;
+    EXPECT_TRUE(all_assignments(model, {}).empty()) << "seed " << seed;
   }
 }
 
@@ -115,7 +115,7 @@ TEST(PlainSearch, EveryWalkOptimisesAndThenCountsTheBest) {
     model.objectives = {maker.build.minus(maker.build.product(variable(0), variable(1)), variable(3))};
     model.maximize = seed % 3 == 0;
     std::multiset<Int> values;
-    for (const std::vector<Int>& solution : brute_force(model, {}))
+    for (const std::vector<Int>& solution : all_assignments(model, {}))
       values.insert(solution[0] * solution[1] - solution[3]);
     if (values.empty()) continue;
     const Int best = model.maximize ? *values.rbegin() : *values.begin();
@@ -138,14 +138,14 @@ TEST(PlainSearch, FindsTheShortestRuler) {
 TEST(Compile, GapsAlongAChainKeepEveryRuler) {
   Model model = golomb_ruler(5, 12);
   model.objectives.clear();
-  EXPECT_EQ(count_of(model), brute_force(model, {}).size());
+  EXPECT_EQ(count_of(model), all_assignments(model, {}).size());
   const Problem problem = compile(model, Form::Plain);
   for (const ProblemVariable& variable : problem.variables)
     EXPECT_FALSE(variable.domain.min() < 0 && variable.domain.max() > 0);
 }
 
 TEST(Compile, SumsLeftOverFromPermutationsKeepEverySolution) {
-  const Solutions grids = list_all(sudoku(2, 2));
+  const Assignments grids = list_all(sudoku(2, 2));
   std::size_t with_implied_sums = 0;
   for (std::uint64_t seed = 1; seed <= kSeeds; ++seed) {
     const Model caged = with_random_cages(
@@ -176,7 +176,7 @@ TEST(PlainSearch, FollowsAStatedOrder) {
     model.search_order.push_back({terms, pick, first});
     Listed listed(model);
     Solver(model).solve({.order = SearchOrder::Stated}, listed);
-    EXPECT_EQ(listed.solutions, Solutions{expected});
+    EXPECT_EQ(listed.solutions, Assignments{expected});
   }
 }
 

@@ -77,10 +77,11 @@ Term RandomModel::number(int depth) {
     return one_in(5) ? make_.affine(one_in(3) ? -1 : 1, variable(), between(-2, 2)) : variable();
   }
   if (one_in(6)) return condition(depth - 1);
-  return apply(one_in(4)
-                   ? Op::Sum
-                   : static_cast<Op>(between(static_cast<Int>(Op::Product), static_cast<Int>(Op::Lookup))),
-               depth - 1);
+  const auto makes_a_number = [](Op op) {
+    return operation(op).family == Operation::Family::Arithmetic ||
+           operation(op).family == Operation::Family::Selection;
+  };
+  return apply(one_in(5) ? Op::Sum : any_op(makes_a_number), depth - 1);
 }
 
 Term RandomModel::condition(int depth) {
@@ -91,9 +92,8 @@ Term RandomModel::condition(int depth) {
            : one_in(2) ? make_.equal(left, right)
                        : make_.not_equal(left, right);
   }
-  if (one_in(12))
-    return apply(static_cast<Op>(between(static_cast<Int>(Op::Table), static_cast<Int>(Op::SingleLoop))), 0);
-  return apply(static_cast<Op>(between(static_cast<Int>(Op::AtMost), static_cast<Int>(Op::Xor))), depth - 1);
+  if (one_in(12)) return apply(any_op([](Op op) { return op == Op::Table || is_global(op); }), 0);
+  return apply(any_op([](Op op) { return is_comparison(op) || is_connective(op); }), depth - 1);
 }
 
 Term RandomModel::apply(Op op, int depth) {
@@ -133,41 +133,41 @@ Term RandomModel::apply(Op op, int depth) {
           make_.constants(ConstantTable(one_in(4) ? constants(5, 0, 1) : constants(between(2, 7), -3, 6)));
       return make_.lookup(one_in(3) ? pair(&TermBuilder::plus) : number(depth), table);
     }
-    default: return global(op, depth);
+    case Op::Table:
+    case BTLANG_GLOBAL_OPS: return global(op, depth);
+    case Op::Constant:
+    case Op::Variable: break;
   }
+  return number(0);
 }
 
+// Its row in the table of operations says what a global constraint takes.
 Term RandomModel::global(Op op, int depth) {
-  const Int size = std::max<Int>(std::ssize(model_.variables) - between(0, 1), 2);
-  const auto joined = [](std::vector<Term> first, const std::vector<Term>& second) {
-    first.insert(first.end(), second.begin(), second.end());
-    return first;
-  };
-  std::vector<Term> items = numbers(op == Op::Inverse ? size / 2 * 2
-                                    : op == Op::Table ? between(1, 4)
-                                                      : size,
-                                    depth);
-  switch (op) {
-    case Op::Table:
-      return make_.table(
-          items, make_.constants(ConstantTable(constants(std::ssize(items) * between(1, 30), -1, 3))));
-    case Op::AllDifferent: return make_.global(op, items, constants(one_in(3) ? 2 : 0, 0, 2));
-    case Op::Regular: {
+  using Numbers = Operation::Numbers;
+  const Operation& layout = operation(op);
+  Int size = std::max<Int>(std::ssize(model_.variables) - between(0, 1), 2);
+  if (op == Op::Inverse || op == Op::Table) size = op == Op::Table ? between(1, 4) : size / 2;
+  std::vector<Term> items =
+      layout.reads_conditions ? conditions(size, 0) : numbers(op == Op::Inverse ? 2 * size : size, depth);
+  std::ranges::copy(sizes(layout.lists * size - std::ssize(items)), std::back_inserter(items));
+  for (int left = layout.singles; left > 0; --left)
+    items.push_back(one_in(4) ? variable() : make_.constant(between(2, 5)));
+  switch (layout.numbers) {
+    case Numbers::None: break;
+    case Numbers::Weights: return make_.global(op, items, constants(std::ssize(items) + 1, -3, 3));
+    case Numbers::Values: return make_.global(op, items, constants(one_in(3) ? 2 : 0, 0, 2));
+    case Numbers::Table:
+      return make_.table(items, make_.constants(ConstantTable(constants(size * between(1, 30), -1, 3))));
+    case Numbers::Automaton: {
       const Int table = make_.constants(ConstantTable(constants(3 * between(5, 14), 0, 2))).id;
       return make_.global(op, items, std::array<Int, 4>{table, 0, 1, between(0, 2)});
     }
-    case Op::NoOverlap: return make_.global(op, joined(items, sizes(size)));
-    case Op::Cumulative:
-      items = joined(items, sizes(2 * size));
-      return make_.global(op, joined(items, {one_in(4) ? variable() : make_.constant(between(2, 5))}));
-    case Op::Connected:
-      items = conditions(size, 0);
-      return make_.global(op, items, constants(2 * between(size - 1, 2 * size), 0, size - 1));
-    case Op::SingleLoop:
-      items = conditions(size, 0);
-      return make_.global(op, items, constants(2 * size, 0, size / 2 + 1));
-    default: return make_.global(op, items);
+    case Numbers::Edges:
+      return make_.global(op, items,
+                          op == Op::SingleLoop ? constants(2 * size, 0, size / 2 + 1)
+                                               : constants(2 * between(size - 1, 2 * size), 0, size - 1));
   }
+  return make_.global(op, items);
 }
 
 void RandomModel::add_constraint_on(Op op) {
@@ -175,7 +175,7 @@ void RandomModel::add_constraint_on(Op op) {
     for (; count > 0; --count)
       model_.add_variable(one_in(8) ? Domain::of_values(constants(5, min, max)) : Domain(min, max));
   };
-  if (op == Op::Connected || op == Op::SingleLoop) {
+  if (is_global(op) && operation(op).reads_conditions) {
     add(between(5, 10), 0, 1);
   } else if (op == Op::NoOverlap || op == Op::Cumulative || op == Op::AllDifferent) {
     one_in(4) ? add(2, -2, 30) : add(4, -1, between(2, 6));
@@ -208,13 +208,13 @@ std::vector<Int> decisions_in(const Model& model, std::span<const Int> values) {
   return decisions;
 }
 
-Solutions brute_force(const Model& model) {
+Solutions brute_force(const Model& model, std::span<const Clue> clues) {
   SolutionChecker checker(model);
   Solutions solutions;
   std::vector<Int> values;
   for (const Variable& variable : model.variables) values.push_back(variable.domain.min());
   for (std::size_t at = 0; at < values.size();) {
-    if (checker.accepts(values, model.stated_clues())) {
+    if (checker.accepts(values, clues)) {
       const std::vector<Int> objectives(checker.objectives().begin(), checker.objectives().end());
       std::vector<Int>& best = solutions.try_emplace(decisions_in(model, values), objectives).first->second;
       best = model.maximize ? std::max(best, objectives) : std::min(best, objectives);
@@ -242,7 +242,7 @@ std::string describe(const Model& model) {
   }
   for (const Term term : reachable_terms(model.terms, roots)) {
     if (model.terms.op(term) == Op::Variable) continue;
-    text += fmt::format("t{} = op{}", term.id, static_cast<int>(model.terms.op(term)));
+    text += fmt::format("t{} = {}", term.id, operation(model.terms.op(term)).name);
     for (const Term operand : model.terms.operands(term)) text += fmt::format(" t{}", operand.id);
     text += fmt::format(" {}\n", model.terms.numbers(term));
   }

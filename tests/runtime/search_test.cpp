@@ -51,8 +51,7 @@ TEST_P(EachOperation, AgreesWithTheEvaluatorOnBothStores) {
   expect_no_fault(150, [&](RandomModel& random) { random.add_constraint_on(static_cast<Op>(GetParam())); });
 }
 
-INSTANTIATE_TEST_SUITE_P(, EachOperation,
-                         testing::Range(static_cast<int>(Op::Sum), static_cast<int>(Op::SingleLoop) + 1));
+INSTANTIATE_TEST_SUITE_P(, EachOperation, testing::Range(0, static_cast<int>(kOpCount)));
 
 TEST(Tables, AWideVariableWithFewValuesKeepsOneLiteralForEach) {
   RandomModel random(1);
@@ -100,26 +99,6 @@ TEST(Lookups, OneWithTooManyKeysForAtomsTakesLinearWork) {
         Solver(random.model(), parameters).solve({.work_limit = 200 * kMillisecondOfWork}, nobody);
     EXPECT_EQ(answer.status, Status::Solved);
   }
-}
-
-TEST(Tables, ThatOnlyStrengthenAnEncodingStayFew) {
-  RandomModel random(1);
-  TermBuilder& make = random.make();
-  std::vector<Term> pairs;
-  for (int left = 2000; left > 0; --left) {
-    const Term row = random.model().add_variable({0, 15});
-    const Term column = random.model().add_variable({-8, 7});
-    pairs.push_back(make.plus(make.affine(200, row), column));
-    random.require(make.less(make.remainder(row, column), random.model().add_variable({0, 999})));
-  }
-  random.require(make.global(Op::AllDifferent, pairs));
-  const Problem problem = compile(random.model(), Form::Plain);
-  std::size_t rows = 0;
-  for (const Primitive& primitive : problem.primitives) {
-    if (const auto* table = std::get_if<Table>(&primitive)) rows += table->rows.size() / table->items.size();
-  }
-  EXPECT_GT(rows, 0U);
-  EXPECT_LE(rows, Parameters().spare_rows_in_all);
 }
 
 TEST(RandomModels, HaveTheSolutionsThatBruteForceFinds) { expect_no_fault(3000, add_constraints); }

@@ -3,6 +3,7 @@
 #include <queue>
 #include <utility>
 
+#include "runtime/model/stopping.hpp"
 #include "runtime/search/batch/level_writer.hpp"
 
 namespace btlang::batch {
@@ -96,6 +97,7 @@ class SearchCompiler {
   // False if it cannot be done.
   bool settle() {
     while (!waiting_.empty()) {
+      poll_stop();
       const std::uint32_t index = waiting_.top();
       waiting_.pop();
       const Rules::Node& node = rules_->nodes[index];

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "runtime/model/evaluator.hpp"
+#include "runtime/model/stopping.hpp"
 #include "runtime/vector_machine/tabulate.hpp"
 
 namespace btlang::batch {
@@ -38,7 +39,7 @@ class RuleMaker {
     std::vector<Term> roots;
     for (const Variable& variable : rules_.model->variables) roots.push_back(variable.term);
     for (const Draft& draft : drafts) roots.insert(roots.end(), draft.operands.begin(), draft.operands.end());
-    for (const Term term : reachable_terms(*terms_, roots)) {
+    for (const Term term : reachable_terms(*terms_, roots, StopScope::flag())) {
       node_of_[term.id] = static_cast<std::uint32_t>(rules_.nodes.size());
       if (is_global(terms_->op(term)) || !add(draft_of(Kind::Value, term)) || !add_table(term))
         return std::nullopt;
@@ -57,6 +58,7 @@ class RuleMaker {
   };
 
   Draft rule_for(Term condition, bool truth) {
+    poll_stop();
     const Op op = terms_->op(condition);
     const std::span<const Term> operands = terms_->operands(condition);
     const std::span<const Int> numbers = terms_->numbers(condition);
@@ -120,6 +122,7 @@ class RuleMaker {
   }
 
   bool add(Draft draft) {
+    poll_stop();
     if (!fits(draft)) return false;
     const auto index = static_cast<std::uint32_t>(rules_.nodes.size());
     Rules::Node& node = rules_.nodes.emplace_back(std::move(draft.node));

@@ -47,12 +47,12 @@ void ProblemStructure::find_times(const Problem& problem) {
 
 void ProblemStructure::link_scopes(const Problem& problem) {
   const auto add_var = [&](Var var) {
-    if (!problem.variables[var.index()].domain.fixed()) scope_variables.push_back(var.index());
+    if (!problem.variables[var.index()].domain.fixed()) push_polling(scope_variables, var.index());
   };
   const auto add_lit = [&](Lit lit) { add_var(problem.atoms[lit.atom()].var); };
   const auto end_scope = [&] {
     poll_stop();
-    scope_starts.push_back(static_cast<std::uint32_t>(scope_variables.size()));
+    push_polling(scope_starts, static_cast<std::uint32_t>(scope_variables.size()));
   };
   for (const Primitive& primitive : problem.primitives) {
     for_each_input(primitive, add_var, add_lit);
@@ -70,7 +70,7 @@ void ProblemStructure::link_scopes(const Problem& problem) {
   use_starts.assign(problem.variables.size() + 1, 0);
   for (const std::uint32_t variable : scope_variables) ++use_starts[variable];
   std::partial_sum(use_starts.begin(), use_starts.end(), use_starts.begin());
-  uses.resize(scope_variables.size());
+  grow_polling(uses, scope_variables.size());
   for (std::uint32_t constraint = 0; constraint + 1 < scope_starts.size(); ++constraint) {
     poll_stop();
     for (const std::uint32_t variable : variables_of(constraint)) uses[--use_starts[variable]] = constraint;

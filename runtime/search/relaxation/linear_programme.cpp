@@ -123,6 +123,7 @@ class Relaxer {
   }
 
   void end_row(Wide bound, bool equal = false) {
+    poll_stop();
     const bool never_binds = !equal && highest() <= bound;
     std::optional<LinearProgramme::Row> row = take_row(bound, equal);
     if (!row || never_binds || row->entries.empty()) return;

@@ -14,8 +14,6 @@ void Block::keep_trail() {
   trailing_ = true;
   words_.resize((size() + kCellWords - 1) / kCellWords * kCellWords);
   saved_at_.assign(size() / kCellWords, 0);
-  // Room for a dive that changes every cell a few times. Growing would need old and new memory at once.
-  trail_.reserve(3 * saved_at_.size());
 }
 
 void Block::save(std::size_t cell) {
@@ -25,11 +23,12 @@ void Block::save(std::size_t cell) {
 }
 
 void Block::undo_to(std::uint32_t depth) {
-  for (const std::size_t mark = marks_[depth]; trail_.size() > mark; trail_.pop_back()) {
-    const SavedCell& saved = trail_.back();
+  for (std::size_t at = trail_.size(); at-- > marks_[depth];) {
+    const SavedCell& saved = trail_[at];
     std::ranges::copy(saved.words, &words_[saved.cell * kCellWords]);
     saved_at_[saved.cell] = saved.saved_at;
   }
+  trail_.end_at(trail_.data() + marks_[depth]);
   marks_.resize(depth);
 }
 

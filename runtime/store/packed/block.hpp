@@ -6,6 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "runtime/model/growing_array.hpp"
+
 namespace btlang {
 
 // All that search must restore, as one flat array of words. A small block is saved by copying it. A large
@@ -67,7 +69,7 @@ class Block {
 
   // With a trail: the cells that changed since the push from this depth, or since the last.
   [[nodiscard]] std::span<const SavedCell> changes_since(std::uint32_t depth) const {
-    return std::span(trail_).subspan(marks_[depth]);
+    return std::span(trail_.data(), trail_.size()).subspan(marks_[depth]);
   }
   [[nodiscard]] std::span<const SavedCell> changes() const { return changes_since(depth_ - 1); }
 
@@ -81,7 +83,7 @@ class Block {
 
   std::vector<Word> copies_;
 
-  std::vector<SavedCell> trail_;
+  GrowingArray<SavedCell> trail_;
   std::vector<std::size_t> marks_;
   std::vector<std::uint32_t> saved_at_;  // For each cell, the depth at which it last went on the trail.
 };

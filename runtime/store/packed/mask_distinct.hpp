@@ -1,4 +1,4 @@
-// Propagators that keep narrow variables apart.
+// Alldifferent on narrow variables.
 #pragma once
 
 #include <vector>
@@ -94,82 +94,6 @@ class MaskDistinct {
   }
 
   std::vector<AlignedItem> items_;
-};
-
-// Each of the needed values of an AllDifferent over broad variables has a place, and takes its last one.
-class NeededPlaces {
- public:
-  static constexpr Cost kCost = Cost::Linear;
-
-  explicit NeededPlaces(const AllDifferent& different) : items_(different.items) {
-    std::vector<Int> values = different.needed_values;
-    std::ranges::sort(values);
-    for (const Int value : values) {
-      if (windows_.empty() || Wide{value} - windows_.back().base >= kMaskBits) windows_.push_back({value, 0});
-      windows_.back().needed |= bit_at(static_cast<std::uint64_t>(value - windows_.back().base));
-    }
-  }
-
-  void subscribe(Triggers& triggers) const {
-    for (const View item : items_) triggers.on_values(item);
-  }
-  [[nodiscard]] std::size_t size() const { return items_.size() * windows_.size(); }
-
-  [[gnu::flatten]] bool propagate(PackedStore& store) const {
-    for (const auto [base, needed] : windows_) {
-      Mask once = 0;
-      Mask settled = 0;
-      for (const View item : items_) {
-        const Mask values = store.mask(item, base);
-        settled |= store.fixed(item) ? values : once & values;
-        once |= values;
-      }
-      if ((needed & ~once) != 0) return false;
-      if ((needed & ~settled) == 0) continue;
-      for (const View item : items_) {
-        const Mask last_places = store.mask(item, base) & needed & ~settled;
-        if (last_places == 0) continue;
-        const Int value = base + lowest_bit(last_places) - item.offset;
-        if (!store.keep({item.var.index(), value, value})) return false;
-      }
-    }
-    return true;
-  }
-
- private:
-  struct Window {
-    Int base;
-    Mask needed;
-  };
-
-  std::span<const View> items_;
-  std::vector<Window> windows_;
-};
-
-// One item of an Inverse over narrow variables: tells the other side which of them may point back at it.
-class InverseItem {
- public:
-  static constexpr Cost kCost = Cost::Tiny;
-
-  InverseItem(View item, Int key, std::span<const View> others) : item_(item), key_(key), others_(others) {}
-
-  void subscribe(Triggers& triggers) const { triggers.on_values(item_); }
-  [[nodiscard]] std::size_t size() const { return others_.size(); }
-
-  [[gnu::flatten]] bool propagate(PackedStore& store) const {
-    const Mask values = store.mask(item_, 0);
-    for (Mask gone = ~values & bits_between(0, std::ssize(others_) - 1); gone != 0; gone &= gone - 1) {
-      if (!store.remove(others_[lowest_bit(gone)], key_, LazyReason{})) return false;
-    }
-    if (!at_most_one_bit(values)) return true;
-    const View other = others_[lowest_bit(values)];
-    return store.keep({other.var.index(), key_ - other.offset, key_ - other.offset});
-  }
-
- private:
-  View item_;
-  Int key_;
-  std::span<const View> others_;
 };
 
 }  // namespace btlang

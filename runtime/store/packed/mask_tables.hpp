@@ -1,4 +1,4 @@
-// Propagators for tables and elements of narrow variables. Each keeps just the values that have support.
+// Propagators for tables of narrow variables. Each keeps just the values that have support.
 #pragma once
 
 #include <array>
@@ -41,48 +41,6 @@ class MaskPair {
   std::uint32_t first_;
   std::uint32_t second_;
   std::vector<Mask> allowed_;
-};
-
-// An Element whose index and result are narrow.
-class MaskElement {
- public:
-  static constexpr Cost kCost = Cost::Linear;
-
-  MaskElement(const Domains& domains, const Element& element)
-      : element_(&element),
-        first_key_(domains.base(element.index.var.index()) + element.index.offset),
-        first_result_(domains.base(element.result.var.index()) + element.result.offset) {}
-
-  void subscribe(Triggers& triggers) const {
-    for (const View view : element_->items) triggers.on_values(view);
-    for (const View view : {element_->index, element_->result}) triggers.on_values(view);
-  }
-  [[nodiscard]] std::size_t size() const { return 6 + element_->items.size(); }
-
-  bool propagate(PackedStore& store) const {
-    const std::uint32_t index = element_->index.var.index();
-    const std::uint32_t result = element_->result.var.index();
-    const Mask results = store.bits(result);
-    Mask supported = 0;
-    Mask reached = 0;
-    for_each_bit(store.bits(index), [&](unsigned place) {
-      const Mask values = store.mask(element_->items[first_key_ + place], first_result_) & results;
-      supported |= bit_at(place) & all_bits_if(values != 0);
-      reached |= values;
-    });
-    if (!store.keep_bits(index, supported) || !store.keep_bits(result, reached)) return false;
-    if (!at_most_one_bit(supported)) return true;
-    const View item = element_->items[first_key_ + lowest_bit(supported)];
-    return store.set_min(item, first_result_ + lowest_bit(reached), LazyReason{}) &&
-           store.set_max(item, first_result_ + highest_bit(reached), LazyReason{}) &&
-           store.remove_all(item, first_result_, ~reached, LazyReason{}) &&
-           store.retire_if(at_most_one_bit(reached));
-  }
-
- private:
-  const Element* element_;
-  Int first_key_;
-  Int first_result_;
 };
 
 // A Table whose sets of rows fit a few words.

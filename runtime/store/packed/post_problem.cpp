@@ -85,20 +85,10 @@ class Poster {
     if (items.empty()) {
       const std::span<const View> views = different.items;
       for (std::uint32_t taker = 0; taker < views.size(); ++taker) store_->add(ForwardChecking(views, taker));
-      if (!different.needed_values.empty()) store_->add(NeededPlaces(different));
     } else if (count_bits(values_among(*store_, items)) <= items.size() + kMostSpareValues) {
       store_->add(MaskDistinct<true>(std::move(items)));
     } else {
       store_->add(MaskDistinct<false>(std::move(items)));
-    }
-    return true;
-  }
-
-  bool take(const Inverse& inverse) {
-    if (std::ssize(inverse.forward) > kMaskBits) return false;
-    for (Int key = 0; key < std::ssize(inverse.forward); ++key) {
-      store_->add(InverseItem(inverse.forward[key], key, inverse.backward));
-      store_->add(InverseItem(inverse.backward[key], key, inverse.forward));
     }
     return true;
   }
@@ -112,12 +102,6 @@ class Poster {
       return true;
     });
     store_->add(std::move(pair));
-    return true;
-  }
-
-  bool take(const Element& element) {
-    if (!is_narrow(element.index.var) || !is_narrow(element.result.var)) return false;
-    store_->add(MaskElement(*store_, element));
     return true;
   }
 

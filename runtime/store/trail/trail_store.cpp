@@ -42,15 +42,20 @@ Var TrailStore::add_variable(Int min, Int max) {
 }
 
 void TrailStore::resize_atoms(std::size_t count) {
-  grow_polling(atoms_, count);
-  grow_polling(links_, count, Link::None);
-  grow_polling(positions_, count);
-  grow_polling(last_side_, count, 1);
-  grow_polling(present_, count / kMaskBits + 2);
-  grow_polling(truth_, 2 * count);
-  grow_polling(on_true_, 2 * count);
-  grow_polling(stronger_, 2 * count, kFalseLit);
-  grow_polling(watches_, 2 * count);
+  const auto grow = [](auto& items, std::size_t size, auto... value) {
+    // Spare room at the start, so that the first atoms of a search do not move all the others.
+    if (items.empty()) items.reserve(size + size / 8);
+    grow_polling(items, size, value...);
+  };
+  grow(atoms_, count);
+  grow(links_, count, Link::None);
+  grow(positions_, count);
+  grow(last_side_, count, std::uint8_t{1});
+  grow(present_, count / kMaskBits + 2);
+  grow(truth_, 2 * count);
+  grow(on_true_, 2 * count);
+  grow(stronger_, 2 * count, kFalseLit);
+  grow(watches_, 2 * count);
 }
 
 void TrailStore::link_problem_atoms() {

@@ -1,0 +1,1 @@
+btlang_tests(btlang_lang btlang_runtime)
