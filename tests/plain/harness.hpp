@@ -46,7 +46,7 @@ inline std::vector<Parameters> every_walk() {
       {.only = {"dfs"}, .eager = true}, {.only = {"dfs"}, .eager = true, .always_trail = true}, kEagerWalks};
   for (const InstructionSet set : instruction_sets()) {
     for (const std::vector<std::string>& only :
-         {std::vector<std::string>(1, "groups"), {"exact-cover", "filtered-cover"}, {"batch"}})
+         {std::vector<std::string>(1, "groups"), {"exact-cover"}, {"batch"}})
       all.push_back({.only = only, .eager = true, .instruction_set = set});
   }
   return all;

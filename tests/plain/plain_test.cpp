@@ -35,14 +35,13 @@ TEST(Walks, BatchesTakeMostArithmetic) {
   EXPECT_GT(taken, kSeeds / 2);
 }
 
-TEST(Walks, KeepAFewOtherConstraintsBesideGroupsAndCovers) {
+TEST(Walks, KeepAFewOtherConstraintsBesideGroups) {
   for (const Model& whole : {sudoku(2, 2), sudoku(1, 4), queens(9)}) {
     Model model = with_sum_at_most(whole, {0, 3, 5, 8}, 10);
     ModelMaker maker(model);
     const auto cell = [&](std::size_t at) { return model.variables[at].term; };
     maker.require(
         maker.build.not_equal(maker.build.product(cell(1), cell(6)), maker.build.plus(cell(2), cell(7))));
-    EXPECT_TRUE(fits("filtered-cover", with_sum_at_most(whole, {0, 3, 5, 8}, 10)));
     EXPECT_EQ(fits("groups", model),
               whole.variables.size() == 16 && best_instruction_set() >= InstructionSet::Avx2);
 

@@ -36,7 +36,7 @@ std::vector<Setup> setups_for_variables(std::uint64_t seed) {
        {.threads = seed % 8 == 2 ? 3U : 1U, .memory_limit = seed % 4 == 0 ? 0 : SIZE_MAX}},
       {"threads", plain, {.threads = 3}}};
   // A walk that does not fit the model leaves it to dfs.
-  const std::vector<std::vector<std::string>> walks{{"groups"}, {"exact-cover", "filtered-cover"}, {"batch"}};
+  const std::vector<std::vector<std::string>> walks{{"groups"}, {"exact-cover"}, {"batch"}};
   for (const InstructionSet set : instruction_sets()) {
     const std::vector<std::string>& only = walks[(seed + static_cast<std::size_t>(set)) % walks.size()];
     setups.push_back({fmt::format("{}, instruction set {}", only[0], static_cast<int>(set)),

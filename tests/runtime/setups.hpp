@@ -16,7 +16,7 @@ struct Setup {
   Request request;  // But for its goal.
 };
 
-inline const std::vector<std::string> kWalks{"groups", "exact-cover", "dfs", "filtered-cover", "batch"};
+inline const std::vector<std::string> kWalks{"groups", "exact-cover", "dfs", "batch"};
 
 inline std::vector<InstructionSet> instruction_sets() {
   std::vector<InstructionSet> sets{InstructionSet::Portable, InstructionSet::Avx2, InstructionSet::Avx512};

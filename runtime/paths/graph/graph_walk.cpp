@@ -32,7 +32,7 @@ class GraphWalk {
     }
   }
 
-  void walk(ShardCursor start, const PathVisitor& visit, const WalkGuide& guide) {
+  void walk(ShardCursor start, const PathVisitor& visit, const PathFilter& filter) {
     if (graph_->is_target[0]) {
       if (start.owns_path()) visit({}, 0);
       return;
@@ -49,7 +49,7 @@ class GraphWalk {
       if (on_path_[to] || blocked_[to]) continue;
       const ShardCursor cursor = frame.cursor.after(edge, frame.choices);
       const Int length = saturate(Wide{frame.length} + graph_->length(edge));
-      const bool is_skipped = cursor.owns_nothing_below() || (guide && !guide(to, length, on_path_));
+      const bool is_skipped = cursor.owns_nothing_below() || (filter && !filter(to, length, on_path_));
       moves_.back() = move;
       if (!is_skipped && !graph_->is_target[to]) {
         enter(to, length, cursor);
@@ -110,8 +110,8 @@ class GraphWalk {
 }  // namespace
 
 void walk_graph(PathRun& run, const StateGraph& graph, Shard shard, const PathVisitor& visit,
-                const WalkGuide& guide) {
-  GraphWalk(run, graph).walk(ShardCursor(shard), visit, guide);
+                const PathFilter& filter) {
+  GraphWalk(run, graph).walk(ShardCursor(shard), visit, filter);
 }
 
 }  // namespace btlang::paths

@@ -7,6 +7,8 @@
 #include "runtime/compile/linear_sums.hpp"
 #include "runtime/search/count/graph_keys.hpp"
 
+#include "runtime/model/stopping.hpp"
+
 namespace btlang {
 namespace {
 
@@ -52,6 +54,7 @@ void LiveConstraints::add(Constraint constraint) {
     constraint.kind = Opaque{};
   }
   if (constraint.scope.empty() || !is_live(constraint, nullptr)) return;
+  poll_stop();
   for (const std::uint32_t variable : constraint.scope) on_[variable].push_back(size());
   note_uses(constraint);
   constraints_.push_back(std::move(constraint));

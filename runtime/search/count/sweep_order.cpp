@@ -6,6 +6,8 @@
 
 #include <queue>
 
+#include "runtime/model/stopping.hpp"
+
 namespace btlang {
 namespace {
 
@@ -58,6 +60,7 @@ class Sweeper {
     std::size_t done = 0;
     for (const std::uint32_t next : open_) {
       for (place(next); done < order.size(); ++done) {
+        poll_stop();
         for (const std::uint32_t constraint : constraints_->on(order[done])) {
           if (++passed[constraint] + 1 != constraints_->scope(constraint).size()) continue;
           for (const std::uint32_t other : constraints_->scope(constraint)) {
@@ -80,6 +83,7 @@ class Sweeper {
     std::size_t done = 0;
     for (const std::uint32_t start : starts) {
       for (place(start); done < order.size(); ++done) {
+        poll_stop();
         for (const std::uint32_t constraint : constraints_->on(order[done])) {
           if (followed[constraint] || !is_local(constraint)) continue;
           followed[constraint] = true;
@@ -99,6 +103,7 @@ class Sweeper {
     std::int64_t age = 0;
     for (const std::uint32_t start : starts) {
       for (queue.emplace(0, 0, start); !queue.empty();) {
+        poll_stop();
         const std::uint32_t variable = std::get<2>(queue.top());
         queue.pop();
         if (placed[variable]) continue;

@@ -7,6 +7,8 @@
 #include "runtime/model/disjoint_sets.hpp"
 #include "runtime/search/count/sweep_order.hpp"
 
+#include "runtime/model/stopping.hpp"
+
 namespace btlang {
 namespace {
 
@@ -23,6 +25,7 @@ std::vector<bool> find_existential(const Problem& problem, const LiveConstraints
     if (problem.variables[variable].role == Role::Helper) linked.join(variable, count);
   }
   for (std::uint32_t constraint = 0; constraint < constraints.size(); ++constraint) {
+    poll_stop();
     std::uint32_t previous = kNone;
     for (const std::uint32_t variable : constraints.scope(constraint)) {
       if (problem.variables[variable].role == Role::Decision) continue;
@@ -43,6 +46,7 @@ std::vector<std::uint32_t> find_parents(std::span<const std::uint32_t> order,
   std::vector<std::uint32_t> last_met(constraints.size(), kNone);
   DisjointSets trees(order.size());
   for (auto at = static_cast<std::uint32_t>(order.size()); at-- > 0;) {
+    poll_stop();
     for (const std::uint32_t constraint : constraints.on(order[at])) {
       const std::uint32_t later = std::exchange(last_met[constraint], at);
       if (later == kNone) continue;

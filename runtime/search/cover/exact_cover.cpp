@@ -5,6 +5,8 @@
 
 #include "runtime/compile/inputs.hpp"
 
+#include "runtime/model/stopping.hpp"
+
 namespace btlang {
 namespace {
 
@@ -111,6 +113,7 @@ class Restater {
     std::vector<std::uint32_t> option_of;
     for (std::uint32_t variable = 0; variable < cover_.variables.size(); ++variable) {
       for (ExactCover::Value& each : cover_.variables[variable].values) {
+        poll_stop();
         if (std::vector<Mask> gone = probe({variable, each.value}); !gone.empty()) {
           each.option = options.emplace(std::move(gone), options.size()).first->second;
           cover_.options.resize(options.size());
@@ -179,8 +182,7 @@ class Restater {
   std::size_t value_count_ = 0;
 };
 
-}  // namespace
-
+// Whether fixing one variable makes the propagators remove every value that cannot go with it.
 bool is_pairwise(const Primitive& primitive) {
   if (const auto* table = std::get_if<Table>(&primitive)) return table->items.size() <= 2;
   if (const auto* linear = std::get_if<Linear>(&primitive)) {
@@ -189,6 +191,8 @@ bool is_pairwise(const Primitive& primitive) {
   return std::holds_alternative<AtMostOne>(primitive) || std::holds_alternative<AllDifferent>(primitive) ||
          std::holds_alternative<Inverse>(primitive) || std::holds_alternative<Lookup>(primitive);
 }
+
+}  // namespace
 
 std::optional<Work> work_to_restate(const Problem& problem) {
   if (!problem.objectives.empty() || !std::ranges::all_of(problem.primitives, is_pairwise))

@@ -33,9 +33,6 @@ struct ExactCover {
   std::vector<std::vector<std::uint32_t>> choices;
 };
 
-// Whether fixing one variable makes the propagators remove every value that cannot go with it.
-bool is_pairwise(const Primitive& primitive);
-
 // About the work that `exact_cover_of` takes, if the Problem has that form and is small enough.
 std::optional<Work> work_to_restate(const Problem& problem);
 

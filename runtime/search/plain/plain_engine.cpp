@@ -4,7 +4,6 @@
 #include "runtime/search/compiled_forms.hpp"
 #include "runtime/search/cover/cover_walk.hpp"
 #include "runtime/search/cover/exact_cover.hpp"
-#include "runtime/search/cover/filtered_walk.hpp"
 #include "runtime/search/dfs/shards.hpp"
 #include "runtime/search/dfs/store_walk.hpp"
 #include "runtime/search/groups/group_walk.hpp"
@@ -56,9 +55,6 @@ std::optional<Work> PlainEngine::estimate(WalkKind kind) {
     case WalkKind::Dfs: break;
     case WalkKind::Cover:
       return parameters_->allows("exact-cover") ? work_to_restate(*problem_) : std::nullopt;
-    case WalkKind::FilteredCover:
-      if (!work_to_restate(*problem_)) pairwise_part_ = pairwise_part(*problem_);
-      return pairwise_part_ ? work_to_restate(*pairwise_part_) : std::nullopt;
     case WalkKind::Batch: return work_to_plan_batches(*problem_);
   }
   return 0;
@@ -79,10 +75,6 @@ std::unique_ptr<Walk> PlainEngine::make(WalkKind kind) {
       return make_group_walk(*problem_, std::move(*segments), set);
     }
     case WalkKind::Cover: return make_cover_walk(*problem_, set);
-    case WalkKind::FilteredCover: {
-      std::unique_ptr<Walk> cover = make_cover_walk(pairwise_part_.value(), set);
-      return cover ? make_filtered_walk(*problem_->model, std::move(cover)) : nullptr;
-    }
     case WalkKind::Batch: return make_batch_walk(*problem_, set);
     case WalkKind::Dfs: break;
   }

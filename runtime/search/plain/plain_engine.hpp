@@ -7,7 +7,7 @@
 
 namespace btlang {
 
-enum class WalkKind : std::uint8_t { Groups, Cover, Dfs, FilteredCover, Batch };
+enum class WalkKind : std::uint8_t { Groups, Cover, Dfs, Batch };
 
 // What the subsolvers without learning share: the Plain form, a shard's cubes, and the walks and stores,
 // which are built once and serve every request.
@@ -56,8 +56,7 @@ class PlainEngine final : public Engine {
   CompiledForms* forms_;
   const Parameters* parameters_;
   const Problem* problem_ = nullptr;
-  std::optional<Problem> pairwise_part_;
-  std::array<Slot, 5> slots_;
+  std::array<Slot, 4> slots_;
   bool has_only_groups_ = false;
   std::optional<ParallelCount> cached_count_;
 

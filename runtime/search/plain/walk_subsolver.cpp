@@ -13,9 +13,6 @@ namespace {
 constexpr Work kWorkBeforeThreads = kMillisecondOfWork;
 constexpr Work kWorkBetweenStopChecks = kMillisecondOfWork;
 
-// These do not propagate every constraint, and so are either much the fastest or hopeless.
-bool is_long_shot(WalkKind kind) { return kind == WalkKind::FilteredCover || kind == WalkKind::Batch; }
-
 class WalkSubsolver final : public Subsolver {
  public:
   WalkSubsolver(const Context& context, WalkKind kind, Walk& walk)
@@ -38,10 +35,11 @@ class WalkSubsolver final : public Subsolver {
   }
 
   [[nodiscard]] double promise() const override {
+    // A batch walk does not propagate, and so is either much the fastest or hopeless.
     constexpr double kLongShot = 0.01;
     constexpr double kWithStalePlan = 0.3;
     if (kind_ == WalkKind::Dfs && engine_->progress().has_specialist) return 0;
-    return !is_long_shot(kind_) ? 1 : has_stale_plan() ? kWithStalePlan : kLongShot;
+    return kind_ != WalkKind::Batch ? 1 : has_stale_plan() ? kWithStalePlan : kLongShot;
   }
 
   [[nodiscard]] std::optional<double> share_done() const override {
@@ -153,14 +151,15 @@ std::optional<SetupCost> cost_of(WalkKind kind, const Context& context) {
   if (engine.progress().has_specialist ||
       (kind != WalkKind::Dfs && task.purpose != Purpose::Count && task.request.seed != 0))
     return std::nullopt;
-  if (is_long_shot(kind) && engine.preparation(WalkKind::Cover)) return std::nullopt;
+  const bool is_long_shot = kind == WalkKind::Batch;
+  if (is_long_shot && engine.preparation(WalkKind::Cover)) return std::nullopt;
   const std::optional<Work> work = engine.preparation(kind);
   if (!work) return std::nullopt;
   const bool expects_more = !task.clues.empty() || task.request.shard.count > 1;
-  if (*work == 0 || (!is_long_shot(kind) && expects_more && *work <= kWorthRisking)) return SetupCost{};
+  if (*work == 0 || (!is_long_shot && expects_more && *work <= kWorthRisking)) return SetupCost{};
   // Another walk is only worth its preparation if walks do the work, so the cached count's does not pay for
   // it.
-  return SetupCost{(is_long_shot(kind) ? 2 : 1) * *work + engine.progress().cached_work};
+  return SetupCost{(is_long_shot ? 2 : 1) * *work + engine.progress().cached_work};
 }
 
 std::unique_ptr<Subsolver> make(WalkKind kind, const Context& context) {

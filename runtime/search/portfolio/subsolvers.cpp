@@ -24,7 +24,6 @@ std::span<const SubsolverKind> all_subsolvers() {
     {"groups",          Tree,      kAnyTask ,                              2,    3,   walk_search(WalkKind::Groups)},
     {"exact-cover",     Tree,      kAnyTask ,                              2,    3,   walk_search(WalkKind::Cover)},
     {"dfs",             Tree,      kAnyTask  | kStatedOrder | kLastResort, 2,    3,   walk_search(WalkKind::Dfs)},
-    {"filtered-cover",  Tree,      kAnyTask ,                              2,    3,   walk_search(WalkKind::FilteredCover)},
     {"batch",           Tree,      kAnyTask ,                              2,    3,   walk_search(WalkKind::Batch)},
     {"cached-count",    Counting,  kCount,                                 2,    2,   cached_count()},
     {"vsids",           Learning,  kAnyTask ,                              1,    1,   restarts(Rule::Vsids)},

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/search/relaxation/cover_cuts.hpp"
-
 namespace btlang {
 namespace {
 
@@ -62,18 +60,6 @@ class Cutter {
       }
     }
     if (best) cuts_.push_back(std::move(*best));
-  }
-
-  void cover_row(std::size_t row) {
-    *work_ += 30 * row_at(row).entries.size();
-    std::optional<Row> cut = cover_cut(row_at(row), bounds_, *simplex_);
-    if (!cut) return;
-    auto excess = -static_cast<double>(cut->bound);
-    for (const auto [column, weight] : cut->entries)
-      excess += static_cast<double>(weight) * simplex_->value(column);
-    if (const double depth = excess / std::max(length(*cut), 1.0);
-        depth >= kLeastDepth && magnitude_of(*cut, *programme_) <= 0x1p44)
-      cuts_.push_back({std::move(*cut), depth});
   }
 
   void round_basic_column(std::size_t column) {
@@ -218,7 +204,6 @@ std::vector<Row> rounding_cuts(const LinearProgramme& programme, std::span<const
   Cutter cutter(programme, bounds, rows, simplex, work);
   for (std::size_t row = 0; row < rows.size(); ++row) {
     if (!simplex.is_slack(row)) cutter.round_row(row);
-    cutter.cover_row(row);
   }
   std::vector<std::pair<double, std::size_t>> fractional;
   for (std::size_t column = 0; column < bounds.size(); ++column) {
