@@ -1,6 +1,7 @@
 #include "runtime/search/pool.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <stdexcept>
 
 #include "runtime/search/clause_exchange.hpp"
@@ -42,6 +43,7 @@ void Pool::offer(Subsolver& finder, std::span<const Int> values) {
 void Pool::improve(Subsolver& finder, const Solution& solution) {
   const Int objective = as_minimised(solution.objectives[task_->rank()]);
   if (version_ != 0 && objective >= objective_) return;
+  assert(objective >= bound_ || task_->request.shard.count > 1);
   driver_->improve(solution);
   objective_ = objective;
   supplier_ = &finder;
@@ -52,6 +54,7 @@ void Pool::improve(Subsolver& finder, const Solution& solution) {
 }
 
 void Pool::raise_bound(Subsolver& prover, Int bound) {
+  assert(task_->purpose == Purpose::Optimise);
   if (bound <= bound_) return;
   const auto lock = guard();
   if (bound <= bound_ || is_settled_) return;
@@ -97,6 +100,7 @@ bool Pool::is_full() const {
 }
 
 void Pool::leave_listing_to(const void* enumeration) {
+  assert(!has_one_lister_ && task_->purpose == Purpose::List);
   has_one_lister_ = true;
   std::erase_if(listed_,
                 [&](const auto& listed) { return std::ranges::count(listed.second, enumeration) != 0; });

@@ -1,6 +1,7 @@
 #include "runtime/search/portfolio/policy.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 
 namespace btlang {
@@ -102,6 +103,7 @@ bool supplier_leads(const Situation& now) {
 
 void Forecast::add(Work work, double share_done) {
   constexpr double kSlack = 1.5;
+  assert(share_done >= 0 && share_done < 1.001);
   if (samples_.empty()) samples_.emplace_back();
   while (samples_.size() > 1 && samples_[1].work <= work / 2) samples_.erase(samples_.begin());
   const double pace = (share_done - samples_[0].share_done) / as_double(work - samples_[0].work + 1);
@@ -127,6 +129,7 @@ void weigh(const Situation& now) {
   const double floor = total * (parameters.eager ? 0.2 : parameters.floor_share);
   for (Account* account : now.accounts) {
     if (account->promise > 0) account->weight = std::max(account->weight, floor);
+    assert(std::isfinite(account->weight) && (account->weight > 0) == (account->promise > 0));
   }
   if (!supplier_leads(now)) return;
   double family = 0;
