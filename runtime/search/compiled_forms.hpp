@@ -16,6 +16,7 @@ class CompiledForms {
   CompiledForms(const Model& model, const Parameters& parameters)
       : model_(&model), parameters_(&parameters) {}
 
+  [[nodiscard]] const Model& model() const { return *model_; }
   // Throws Stopped. The first call for a form must not overlap another for the same form.
   const Problem& get(Form form, const StopFlag* stop);
   // Of compiling the form and building a store for it, estimated from the Model's size.

@@ -23,19 +23,27 @@ Pool::Pool(const SearchTask& task, GoalDriver& driver, SolutionChecker& checker,
 Pool::~Pool() = default;
 
 void Pool::offer(Subsolver& finder, std::span<const Int> values) {
+  if (!propose(finder, values)) throw std::logic_error("the search gave a solution that the model rejects");
+}
+
+bool Pool::propose(Subsolver& finder, std::span<const Int> values) {
   const auto lock = guard();
-  if (is_settled_) return;
+  if (is_settled_) return true;
   // Presolve only adds variables after the Model's own.
   values = values.first(task_->model.variables.size());
-  if (!checker_->accepts(values, task_->clues))
-    throw std::logic_error("the search gave a solution that the model rejects");
-  const Solution solution{values, checker_->objectives(), {}};
+  if (!checker_->accepts(values, task_->clues)) return false;
+  take(finder, {values, checker_->objectives(), {}});
+  return true;
+}
+
+void Pool::take(Subsolver& finder, const Solution& solution) {
   for (std::size_t rank = 0; rank < task_->optima.size(); ++rank) {
     if (as_minimised(solution.objectives[rank]) > task_->optima[rank]) return;
   }
   if (task_->purpose == Purpose::Optimise) return improve(finder, solution);
   ++finder.contribution.solutions;
-  if (task_->purpose == Purpose::Count || (task_->purpose == Purpose::List && !is_new(finder, values)))
+  if (task_->purpose == Purpose::Count ||
+      (task_->purpose == Purpose::List && !is_new(finder, solution.values)))
     return;
   if (!driver_->show(solution)) settle();
 }
@@ -45,8 +53,9 @@ void Pool::improve(Subsolver& finder, const Solution& solution) {
   if (version_ != 0 && objective >= objective_) return;
   assert(objective >= bound_ || task_->request.shard.count > 1);
   driver_->improve(solution);
+  finder.contribution.improvement +=
+      version_ == 0 ? 1 : static_cast<double>(objective_) - static_cast<double>(objective);
   objective_ = objective;
-  supplier_ = &finder;
   ++version_;
   ++finder.contribution.solutions;
   ++finder.contribution.gains;

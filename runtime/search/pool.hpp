@@ -34,6 +34,8 @@ class Pool {
   // One that is no better than the incumbent, or was listed before, is ignored. Throws std::logic_error if
   // they are no solution.
   void offer(Subsolver& finder, std::span<const Int> values);
+  // The same, but it gives false where that would throw.
+  bool propose(Subsolver& finder, std::span<const Int> values);
   // A Count task has at least this many solutions. Offering a solution only checks it.
   void raise_count(const mpz_class& count);
   // No solution that beats the incumbent has an objective below this.
@@ -59,8 +61,6 @@ class Pool {
   void exhaust(Subsolver* prover);
   [[nodiscard]] bool is_settled() const { return is_settled_; }
   void stop() { stop_->raise(); }
-  // The subsolver that supplied the incumbent, if it was one of this task's.
-  [[nodiscard]] const Subsolver* supplier() const { return supplier_; }
   // Whether remembering more of a list would take too much memory, so that one enumeration must finish it.
   [[nodiscard]] bool is_full() const;
   void leave_listing_to(const void* enumeration);
@@ -75,6 +75,7 @@ class Pool {
     return task_->model.maximize ? -objective : objective;
   }
   void settle();
+  void take(Subsolver& finder, const Solution& solution);
   void improve(Subsolver& finder, const Solution& solution);
   void publish_bound();
   bool is_new(const Subsolver& finder, std::span<const Int> values);
@@ -90,7 +91,6 @@ class Pool {
   std::atomic<Int> objective_ = kNone;
   std::atomic<Int> bound_ = -kMaxMagnitude;
   std::atomic<std::uint64_t> version_ = 0;
-  std::atomic<const Subsolver*> supplier_ = nullptr;
 
   // The listed solutions that may be found again, each with the enumerations that have found it.
   std::map<std::vector<Int>, std::vector<const void*>> listed_;

@@ -43,7 +43,7 @@ struct SearchTask {
 struct Context {
   const SearchTask& task;
   Pool& pool;
-  Engine* engine;     // Null for a subsolver that needs only the Model.
+  Engine* engine;     // Null for a subsolver that shares nothing.
   unsigned instance;  // Tells apart the copies on several threads or shards. The first is 0.
 };
 
@@ -78,6 +78,7 @@ class Subsolver {
     std::uint64_t bounds = 0;
     std::uint64_t gains = 0;  // Its new incumbents, and any other progress that deserves a larger share.
     bool has_proved = false;
+    double improvement = 0;  // By how much its incumbents have beaten those before them, in all.
   };
 
   Subsolver() = default;
@@ -125,7 +126,7 @@ std::unique_ptr<Engine> make_engine(CompiledForms& forms, const Parameters& para
 
 // How to build one kind of subsolver. Both functions are called only once the engine is ready.
 struct SubsolverFactory {
-  // Null for a subsolver that needs only the Model. There is then an instance of it for each thread.
+  // Null for a subsolver that shares nothing. There is then an instance of it for each thread.
   const EngineKind* engine = nullptr;
   // Nothing if it does not apply. It is asked before every turn until it is started, and so must be quick.
   std::function<std::optional<SetupCost>(const Context&)> cost;

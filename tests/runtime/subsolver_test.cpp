@@ -108,6 +108,26 @@ void tardiness(Case& it) {
   it.answer = least.back();
 }
 
+// The makespan of jobs that pass two machines, by Johnson's rule.
+void flow_shop(Case& it) {
+  constexpr Int kJobs = 14;
+  std::vector<std::array<Int, 2>> lengths(kJobs);
+  std::array machines{it.variables(kJobs, 0, 200 * kJobs), it.variables(kJobs, 0, 200 * kJobs)};
+  std::vector<Term> ends;
+  for (std::size_t job = 0; job < lengths.size(); ++job) {
+    lengths[job] = {it.between(1, 99), it.between(1, 99)};
+    for (const std::size_t step : {0, 1}) machines[step].push_back(it.make.constant(lengths[job][step]));
+    it.require(it.make.less_equal(it.make.affine(1, machines[0][job], lengths[job][0]), machines[1][job]));
+    ends.push_back(it.make.affine(1, machines[1][job], lengths[job][1]));
+  }
+  for (const std::vector<Term>& machine : machines) it.require(it.make.global(Op::NoOverlap, machine));
+  it.model.objectives = {it.make.max(ends)};
+  std::ranges::sort(lengths, {}, [](auto job) { return job[0] <= job[1] ? job[0] : 1000 - job[1]; });
+  it.answer = 0;
+  for (Int first_end = 0; const auto [first, second] : lengths)
+    it.answer = std::max(it.answer, first_end += first) + second;
+}
+
 // A cost for each pair of neighbouring values along a chain, by Viterbi's dynamic programme.
 void chain(Case& it) {
   constexpr Int kValues = 6;
@@ -217,8 +237,8 @@ void latin_squares(Case& it) {
   it.answer = 161'280;
 }
 
-constexpr std::array kCases{knapsack,      chain,       tour,   tardiness,  fewest_colours,
-                            exact_colours, subset_sums, queens, low_queens, latin_squares};
+constexpr std::array kCases{knapsack,    chain,  tour,       tardiness,     fewest_colours, exact_colours,
+                            subset_sums, queens, low_queens, latin_squares, flow_shop};
 
 // Whatever a run says must agree with the known answer, also if it was stopped.
 Answer solve_and_check(const Case& it, const Parameters& parameters, Request request) {
@@ -251,8 +271,9 @@ TEST(Subsolvers, AllGetWorkInTheDefaultPortfolio) {
     kCases[at % kCases.size()](it);
     // The second round has threads, and nothing to settle a tour before the others start.
     const bool is_first_round = at < kCases.size();
+    const Parameters second_round{.without = {"lp", "dfs", "local:weighting", "local:annealing"}};
     const Answer answer =
-        solve_and_check(it, {.without = {is_first_round ? "" : "lp", is_first_round ? "" : "dfs"}},
+        solve_and_check(it, is_first_round ? Parameters() : second_round,
                         {.threads = is_first_round ? 1U : 2U, .work_limit = 150 * kMillisecondOfWork});
     finished += answer.status != Status::Stopped ? 1 : 0;
     for (const SubsolverReport& report : answer.subsolvers) ran.insert(report.name);

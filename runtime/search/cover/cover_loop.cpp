@@ -116,9 +116,9 @@ void run_rounds(CoverStacks& stacks, std::uint64_t rounds, Tally& tally) {
   std::uint64_t steps = 0;
   std::uint64_t solutions = 0;
   std::uint64_t failures = 0;
-  for (bool ended = false; !ended && rounds-- != 0; steps += local.strands.size()) {
-    for (Strand& strand : local.strands) {
-      const std::uint32_t top = strand.end - 1;
+  for (bool ended = false; !ended && rounds-- != 0; steps += local.stacks.size()) {
+    for (Stack& stack : local.stacks) {
+      const std::uint32_t top = stack.end - 1;
       CoverNode node = local.nodes[top];
       Line* state = local.states + std::size_t{top} * stepper.lines();
       const std::uint16_t option = stepper.next_option(node, state);
@@ -139,8 +139,8 @@ void run_rounds(CoverStacks& stacks, std::uint64_t rounds, Tally& tally) {
       const std::uint32_t failed = (count - 1) >> 31U;
       solutions += solved;
       failures += failed;
-      strand.end = child + 1 - solved - failed;
-      if (HWY_UNLIKELY(strand.end == strand.bottom)) ended = true;
+      stack.end = child + 1 - solved - failed;
+      if (HWY_UNLIKELY(stack.end == stack.bottom)) ended = true;
     }
   }
   tally += {0, steps, failures, solutions};

@@ -67,7 +67,7 @@ struct CoverNode {
 };
 
 // A stack of nodes, from `bottom` up to just below `end`.
-struct Strand {
+struct Stack {
   std::uint32_t bottom = 0;
   std::uint32_t end = 0;
 };
@@ -77,13 +77,13 @@ struct CoverStacks {
   const CoverMatrix* matrix = nullptr;
   Line* states = nullptr;
   CoverNode* nodes = nullptr;
-  std::span<Strand> strands;
+  std::span<Stack> stacks;
   std::uint16_t* path = nullptr;  // The options taken, by depth. Null when counting.
   std::uint32_t solution_depth = 0;
 };
 
-// Takes a step on each strand in turn, so that the processor can overlap them. It ends after that many
-// rounds, when a strand runs out, or at a solution if there is a path.
+// Takes a step on each stack in turn, so that the processor can overlap them. It ends after that many
+// rounds, when a stack runs out, or at a solution if there is a path.
 using CoverLoop = void (*)(CoverStacks& stacks, std::uint64_t rounds, Tally& tally);
 CoverLoop cover_loop_for(InstructionSet set);
 

@@ -8,7 +8,7 @@
 namespace btlang {
 namespace {
 
-constexpr std::uint32_t kMostStrands = 8;
+constexpr std::uint32_t kMostStacks = 8;
 constexpr std::uint32_t kLinesInFlight = 32;
 constexpr std::uint64_t kRoundsWhileSpreading = 8;
 
@@ -18,7 +18,7 @@ class CoverWalk final : public Walk {
       : matrix_(std::move(matrix)),
         set_(set),
         loop_(cover_loop_for(set)),
-        strand_limit_(std::clamp(kLinesInFlight / matrix_->lines, 2U, kMostStrands)),
+        strand_limit_(std::clamp(kLinesInFlight / matrix_->lines, 2U, kMostStacks)),
         strand_room_(static_cast<std::uint32_t>(matrix_->cover.choices.size()) + 1),
         states_(std::make_unique_for_overwrite<Line[]>(std::size_t{strand_limit_} * strand_room_ *
                                                        matrix_->lines)),
@@ -28,7 +28,7 @@ class CoverWalk final : public Walk {
 
   void start(const Job& job, std::span<const Range> cube) override {
     counting_ = job.counting;
-    strands_.clear();
+    stacks_.clear();
     depth_ = 0;
     std::ranges::copy(matrix_->full, states_.get());
     solved_at_start_ =
@@ -41,8 +41,8 @@ class CoverWalk final : public Walk {
     const std::uint64_t solutions = tally.solutions;
     tally.solutions += std::exchange(solved_at_start_, false) ? 1 : 0;
     while (counting_ || tally.solutions == solutions) {
-      std::erase_if(strands_, [](Strand strand) { return strand.end == strand.bottom; });
-      if (strands_.empty()) return Outcome::Exhausted;
+      std::erase_if(stacks_, [](Stack stack) { return stack.end == stack.bottom; });
+      if (stacks_.empty()) return Outcome::Exhausted;
       if (tally.work >= until) return Outcome::Paused;
       run_loop(tally, until);
     }
@@ -54,8 +54,8 @@ class CoverWalk final : public Walk {
 
   [[nodiscard]] double share_left() const override {
     double share = 0;
-    for (const Strand strand : strands_) {
-      for (std::uint32_t at = strand.bottom; at < strand.end; ++at) share += share_of(at);
+    for (const Stack stack : stacks_) {
+      for (std::uint32_t at = stack.bottom; at < stack.end; ++at) share += share_of(at);
     }
     return share;
   }
@@ -68,7 +68,7 @@ class CoverWalk final : public Walk {
     auto& taker = static_cast<CoverWalk&>(twin);
     taker.counting_ = counting_;
     taker.path_ = path_;
-    taker.strands_.clear();
+    taker.stacks_.clear();
     return give_strand(taker);
   }
 
@@ -129,36 +129,34 @@ class CoverWalk final : public Walk {
     root.untried = lane_at(state(0), root.lane) & ~kOpenBit;
     root.share = 1 / static_cast<float>(root.left);
     nodes_[0] = root;
-    strands_.push_back({0, 1});
+    stacks_.push_back({0, 1});
     return true;
   }
 
-  // Makes the largest of the bottom nodes a strand of its own.
+  // Makes the largest of the bottom nodes a stack of its own.
   bool give_strand(CoverWalk& taker) {
-    const auto spare_share = [&](Strand strand) {
-      return strand.end > strand.bottom + 1 ? share_of(strand.bottom) : -1;
+    const auto spare_share = [&](Stack stack) {
+      return stack.end > stack.bottom + 1 ? share_of(stack.bottom) : -1;
     };
-    const auto giver = std::ranges::max_element(strands_, {}, spare_share);
-    if (giver == strands_.end() || spare_share(*giver) < 0) return false;
+    const auto giver = std::ranges::max_element(stacks_, {}, spare_share);
+    if (giver == stacks_.end() || spare_share(*giver) < 0) return false;
     std::uint32_t bottom = 0;
-    const auto is_there = [&](Strand strand) {
-      return strand.bottom / strand_room_ == bottom / strand_room_;
-    };
-    while (std::ranges::any_of(taker.strands_, is_there)) bottom += strand_room_;
+    const auto is_there = [&](Stack stack) { return stack.bottom / strand_room_ == bottom / strand_room_; };
+    while (std::ranges::any_of(taker.stacks_, is_there)) bottom += strand_room_;
     std::copy_n(state(giver->bottom), matrix_->lines, taker.state(bottom));
     taker.nodes_[bottom] = nodes_[giver->bottom++];
-    taker.strands_.push_back({bottom, bottom + 1});
+    taker.stacks_.push_back({bottom, bottom + 1});
     return true;
   }
 
   void run_loop(Tally& tally, Work until) {
     const std::size_t wanted = counting_ ? strand_limit_ : 1;
-    while (strands_.size() < wanted && give_strand(*this)) tally.work += 50;
+    while (stacks_.size() < wanted && give_strand(*this)) tally.work += 50;
     const Work per_step = (counting_ ? 3 : 14) + matrix_->lines * (set_ == InstructionSet::Portable ? 16 : 2);
-    const std::uint64_t rounds = strands_.size() < wanted
+    const std::uint64_t rounds = stacks_.size() < wanted
                                      ? kRoundsWhileSpreading
                                      : (until - std::min(until, tally.work)) / (per_step * wanted) + 1;
-    CoverStacks stacks{matrix_.get(), states_.get(), nodes_.data(), strands_,
+    CoverStacks stacks{matrix_.get(), states_.get(), nodes_.data(), stacks_,
                        counting_ ? nullptr : path_.data()};
     const std::uint64_t nodes = tally.nodes;
     loop_(stacks, rounds, tally);
@@ -188,7 +186,7 @@ class CoverWalk final : public Walk {
   bool solved_at_start_ = false;
   std::unique_ptr<Line[]> states_;  // Left untouched, so that only the depths reached take memory.
   std::vector<CoverNode> nodes_;
-  std::vector<Strand> strands_;
+  std::vector<Stack> stacks_;
   std::vector<std::uint16_t> path_;
   std::uint32_t depth_ = 0;
   std::vector<Int> solution_;

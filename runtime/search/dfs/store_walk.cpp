@@ -89,7 +89,7 @@ Outcome StoreWalk::descend(Tally& tally, Work until) {
     } else {
       ++tally.solutions;
       failures_left_ = 0;
-      demands_at_solution_ = job_->demands;
+      demands_at_solution_ = job_->limit_version;
       next_ = Next::LeaveSolution;
       if (!job_->counting) break;
       leave_solution();
@@ -110,7 +110,7 @@ void StoreWalk::enter_second_branch(const Frame& frame) {
 
 // Other values of the helper variables are of use only to meet a new demand.
 void StoreWalk::leave_solution() {
-  if (job_->demands == demands_at_solution_) {
+  if (job_->limit_version == demands_at_solution_) {
     while (!frames_.empty() && frames_.back().only_needs_one) frames_.pop_back();
   }
   next_ = Next::Backtrack;

@@ -16,9 +16,9 @@ namespace btlang {
 struct Segments {
   static constexpr std::size_t kMostLanes = 128;
   static constexpr std::size_t kMostCells = 3;
-  static constexpr std::size_t kMostSides = 2;
-  static constexpr std::size_t kMatesPerSide = 2;
-  static constexpr std::size_t kMostHomes = 4;
+  static constexpr std::size_t kMostSides = 2;     // The groups that a segment lies in.
+  static constexpr std::size_t kMatesPerSide = 2;  // The other segments of one such group.
+  static constexpr std::size_t kMostHomes = 4;     // The segments that a cell lies in.
 
   static constexpr std::size_t kShuffleLanes = 16;
 

@@ -130,7 +130,7 @@ class LearningEngine final : public Engine {
 
 // A strategy that starts once plain restarts have had a chance.
 template <class Kind>
-SubsolverFactory later_strategy() {
+SubsolverFactory delayed_strategy() {
   return {&LearningEngine::kKind,
           [](const Context& context) { return LearningEngine::of(context).strategy_cost(); },
           make_subsolver<Kind>};

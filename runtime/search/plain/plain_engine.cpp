@@ -24,7 +24,7 @@ bool PlainEngine::begin(const Context& context) {
   job_.counting = task.purpose == Purpose::Count;
   job_.limits.assign(task.optima.begin(), task.optima.end());
   job_.limits.resize(problem_->objectives.size(), kMaxMagnitude);
-  job_.demands = task.optima.size();
+  job_.limit_version = task.optima.size();
   job_.wants_few = !task.enumerates() || request.goal == Goal::Unique;
   progress_ = {};
   if (request.shard.count > 1) {

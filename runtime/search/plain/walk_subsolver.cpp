@@ -51,7 +51,7 @@ class WalkSubsolver final : public Subsolver {
   Slice::End advance(Work until) {
     if (const std::optional<Int> limit = pool_->limit(); limit && *limit < job_->limits[task_->rank()]) {
       job_->limits[task_->rank()] = *limit;
-      ++job_->demands;
+      ++job_->limit_version;
     }
     if (!is_in_cube_) cube_began_ = tally_.work;
     if ((!is_in_cube_ || has_stale_plan()) && !start_cube()) {
@@ -75,7 +75,7 @@ class WalkSubsolver final : public Subsolver {
   // False if the walk cannot take the cube.
   bool start_cube() {
     started_at_ = tally_.work;
-    demands_seen_ = job_->demands;
+    demands_seen_ = job_->limit_version;
     walk_->start(*job_, engine_->cubes()[cube_]);
     is_in_cube_ = std::isfinite(walk_->expected_work().value_or(0));
     return is_in_cube_;
@@ -92,7 +92,7 @@ class WalkSubsolver final : public Subsolver {
   // A batch walk prunes only by the limits that it was planned for, so it starts again while little is lost.
   [[nodiscard]] bool has_stale_plan() const {
     constexpr double kLeastShareLeft = 0.7;
-    return is_in_cube_ && walk_->expected_work() && demands_seen_ != job_->demands &&
+    return is_in_cube_ && walk_->expected_work() && demands_seen_ != job_->limit_version &&
            share_left() >= kLeastShareLeft;
   }
 

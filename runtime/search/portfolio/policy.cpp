@@ -33,7 +33,7 @@ double tree_factor(const Account& tree, const Situation& now) {
   constexpr double kLeast = 0.05;
   constexpr double kMostForSpeed = 0.35;
   constexpr double kMost = 8;
-  constexpr double kLuckySpell = 200 * kMillisecond;
+  constexpr double kEarlyBonusDecay = 200 * kMillisecond;
   double failures = 1;
   double work = 1;
   for (const Account* other : now.accounts) {
@@ -44,8 +44,9 @@ double tree_factor(const Account& tree, const Situation& now) {
   const double lead = as_double(tree.statistics.failures + 1) / as_double(tree.work + 1) / (failures / work);
   const double speed = work == 1 ? kMostForSpeed : std::clamp(lead / kSpeedWorthOneShare, 0.0, kMostForSpeed);
   const double elapsed = as_double(now.elapsed);
-  const double luck =
-      now.task.purpose == Purpose::Optimise ? 0 : std::min(16 * speed, 1.0) / (1 + elapsed / kLuckySpell);
+  const double luck = now.task.purpose == Purpose::Optimise
+                          ? 0
+                          : std::min(16 * speed, 1.0) / (1 + elapsed / kEarlyBonusDecay);
   const auto finishing = [&](const Account& account) {
     return std::min(now.task.parameters.finishing_bonus * (elapsed + 10 * kMillisecond) /
                         (account.forecast.cautious_work_left() + 1),
@@ -122,6 +123,11 @@ double Forecast::work_left() const {
   return std::min(as_double(work) * (1 - share_done) / share_done, kEndless);
 }
 
+double merit_of(double improvement, Work elapsed) {
+  constexpr double kPace = 2.5;
+  return improvement == 0 ? 0 : improvement * std::pow(as_double(elapsed), kPace);
+}
+
 void weigh(const Situation& now) {
   const Parameters& parameters = now.task.parameters;
   double total = 1e-9;
@@ -132,6 +138,11 @@ void weigh(const Situation& now) {
     assert(std::isfinite(account->weight) && (account->weight > 0) == (account->promise > 0));
   }
   if (!supplier_leads(now)) return;
+  constexpr double kWithoutMerit = 0.2;
+  for (Account* account : now.accounts) {
+    if (are_related(*account, *now.supplier))
+      account->weight *= kWithoutMerit + ((1 - kWithoutMerit) * account->merit / now.supplier->merit);
+  }
   double family = 0;
   double others = 0;
   for (const Account* account : now.accounts)

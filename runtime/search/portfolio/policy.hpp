@@ -3,12 +3,11 @@
 // A subsolver's weight is its share in the table times its own promise. Four rules then apply, in this order.
 // 1. A tree search gains as its forecast of its end comes near. Where all solutions are wanted, the one that
 //    expects to end first takes nearly all from the other tree searches.
-// 2. One that made a gain in the last third of the run has its share when gaining, and its family a quarter
-// of
-//    theirs.
+// 2. One that made a gain in the last third of the run has its share when gaining, and the rest of its
+//    family a quarter of theirs.
 // 3. Each gets at least the floor share.
-// 4. In a long optimisation with no proof in sight, the family of heuristics that supplied the incumbent gets
-//    most of the work.
+// 4. In a long optimisation with no proof in sight, the heuristic whose improvements have most merit gets
+//    most of the work, with its family.
 #pragma once
 
 #include <vector>
@@ -50,6 +49,7 @@ struct Account {
   Statistics statistics;
   Subsolver::Contribution contribution;
   Work last_gain = 0;  // The work of all by then, or 0 for never.
+  double merit = 0;    // Of its improvements.
   double promise = 1;
   Forecast forecast;
   double weight = 0;  // The policy's verdict. It is 0 exactly where the promise is.
@@ -59,9 +59,12 @@ struct Situation {
   const SearchTask& task;
   std::span<Account* const> accounts;
   Work elapsed;
-  // That of the incumbent's finder, while the bound is more than a hundredth away from it.
+  // The one with most merit, while the bound is more than a hundredth away from the incumbent.
   const Account* supplier;
 };
+
+// Improvements get smaller as a run goes on, so a later one counts for more.
+double merit_of(double improvement, Work elapsed);
 
 void weigh(const Situation& now);
 

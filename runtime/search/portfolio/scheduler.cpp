@@ -81,7 +81,7 @@ void Scheduler::run(const SearchTask& task, Pool& pool, Work work_limit,
   work_left_ = work_limit;
   const auto report = [&] {
     for (const Account* account : std::span(started_).first(reports != nullptr ? started_.size() : 0)) {
-      const auto [solutions, bounds, gains, has_proved] = account->contribution;
+      const auto [solutions, bounds, gains, has_proved, improvement] = account->contribution;
       if (account->work != 0)
         add_report(*reports, {account->kind->name, account->work, solutions, bounds, has_proved});
     }
@@ -336,8 +336,10 @@ void Scheduler::book_turn(Worker& worker, Work work) {
     entry.statistics += turn.statistics;
     statistics += turn.statistics;
     if (entry.subsolver->contribution.gains != entry.contribution.gains) entry.last_gain = elapsed_;
+    entry.merit +=
+        merit_of(entry.subsolver->contribution.improvement - entry.contribution.improvement, elapsed_);
     entry.contribution = entry.subsolver->contribution;
-    if (pool_->supplier() == entry.subsolver.get()) supplier_ = &entry;
+    if (entry.merit > (supplier_ != nullptr ? supplier_->merit : 0)) supplier_ = &entry;
     const std::optional<double> share_done =
         pool_->is_settled() ? std::nullopt : entry.subsolver->share_done();
     if (!share_done) continue;

@@ -1,12 +1,12 @@
-// The table of subsolvers. A new one needs a row here, and nothing else outside its own file.
+// The table of subsolvers. A new one needs a row here.
 #include "runtime/search/portfolio/subsolvers.hpp"
 
 #include <vector>
 
+#include "runtime/local_search/subsolvers.hpp"
 #include "runtime/search/learning/core_guided.hpp"
 #include "runtime/search/learning/lex_leader.hpp"
 #include "runtime/search/learning/lns.hpp"
-#include "runtime/search/learning/local_search_strategy.hpp"
 #include "runtime/search/learning/lp_search.hpp"
 #include "runtime/search/learning/objective_probing.hpp"
 #include "runtime/search/learning/restarts.hpp"
@@ -26,14 +26,19 @@ std::span<const SubsolverKind> all_subsolvers() {
     {"dfs",             Tree,      kAnyTask  | kStatedOrder | kLastResort, 2,    3,   walk_search(WalkKind::Dfs)},
     {"batch",           Tree,      kAnyTask ,                              2,    3,   walk_search(WalkKind::Batch)},
     {"cached-count",    Counting,  kCount,                                 2,    2,   cached_count()},
+    {"local:routes",    Heuristic, kSatisfy | kOptimise,                   0.4,  0.8, local_search(LocalSearchKind::Routes)},
+    {"local:critical",  Heuristic, kSatisfy | kOptimise,                   0.4,  0.8, local_search(LocalSearchKind::CriticalPath)},
+    {"local:task-list", Heuristic, kSatisfy | kOptimise,                   0.4,  0.8, local_search(LocalSearchKind::TaskList)},
+    {"local:weighting", Heuristic, kSatisfy | kOptimise,                   0.4,  0.8, local_search(LocalSearchKind::Weighting)},
+    {"local:annealing", Heuristic, kSatisfy | kOptimise,                   0.4,  0.8, local_search(LocalSearchKind::Annealing)},
     {"vsids",           Learning,  kAnyTask ,                              1,    1,   restarts(Rule::Vsids)},
     {"fixed-order",     Learning,  kAnyTask  | kStatedOrder,               0.25, 0.25, restarts(Rule::Fixed)},
     {"dom-wdeg",        Learning,  kAnyTask ,                              0.07, 0.1, restarts(Rule::DomWdeg)},
     {"target-phase",    Learning,  kSatisfy | kList | kCount,              0.7,  0.7, restarts(Rule::TargetPhase)},
     {"objective-phase", Learning,  kOptimise,                              0.2,  0.2, restarts(Rule::ObjectivePhase)},
-    {"lp",              Learning,  kAnyTask ,                              1,    1,   later_strategy<LpSearch>()},
-    {"probing",         Learning,  kOptimise,                              1,    1,   later_strategy<ObjectiveProbing>()},
-    {"core-guided",     Learning,  kOptimise,                              0.12, 1,   later_strategy<CoreGuided>()},
+    {"lp",              Learning,  kAnyTask ,                              1,    1,   delayed_strategy<LpSearch>()},
+    {"probing",         Learning,  kOptimise,                              1,    1,   delayed_strategy<ObjectiveProbing>()},
+    {"core-guided",     Learning,  kOptimise,                              0.12, 1,   delayed_strategy<CoreGuided>()},
     {"lex-leader",      Learning,  kSatisfy | kOptimise,                   0.2,  1,   lex_leader()},
     {"lns:random",      Heuristic, kOptimise,                              0.03, 0.5, lns(Neighbourhood::Random)},
     {"lns:adjacent",    Heuristic, kOptimise,                              0.03, 0.5, lns(Neighbourhood::Adjacent)},
@@ -42,7 +47,6 @@ std::span<const SubsolverKind> all_subsolvers() {
     {"lns:time-window", Heuristic, kOptimise,                              0.03, 0.5, lns(Neighbourhood::TimeWindow)},
     {"lns:route",       Heuristic, kOptimise,                              0.03, 0.5, lns(Neighbourhood::Route)},
     {"lns:rins",        Heuristic, kOptimise,                              0.03, 0.5, lns(Neighbourhood::Rins)},
-    {"local-search",    Heuristic, kSatisfy | kOptimise,                   1,    1,   local_search()},
   };
   // clang-format on
   return kTable;

@@ -19,16 +19,16 @@ enum class Outcome : std::uint8_t {
 struct Job {
   const Request* request = nullptr;
   std::vector<Clue> clues;
-  bool counting = false;      // If so, solutions are only tallied.
-  bool wants_few = false;     // The task is to find a solution or two, or the best.
-  std::vector<Int> limits;    // The most that each objective may be.
-  std::uint64_t demands = 0;  // How often a limit has been lowered.
+  bool counting = false;            // If so, solutions are only tallied.
+  bool wants_few = false;           // The task is to find a solution or two, or the best.
+  std::vector<Int> limits;          // The most that each objective may be.
+  std::uint64_t limit_version = 0;  // How often a limit has been lowered.
 
   [[nodiscard]] bool stopped() const { return request->stop->raised(); }
 
   // False if that leaves no solution.
   bool apply_limits(PackedStore& store) const {
-    for (std::size_t rank = 0; demands != 0 && rank < limits.size(); ++rank) {
+    for (std::size_t rank = 0; limit_version != 0 && rank < limits.size(); ++rank) {
       if (!store.set_max(store.problem().objectives[rank].value, limits[rank], LazyReason{})) return false;
     }
     return true;
