@@ -100,6 +100,31 @@ bool supplier_leads(const Situation& now) {
              });
 }
 
+// Raises the weights of some accounts together, until they have at least this share of all.
+template <class IsRaised>
+void raise_to_share(const Situation& now, double share, const IsRaised& is_raised) {
+  double raised = 0;
+  double others = 0;
+  for (const Account* account : now.accounts) (is_raised(*account) ? raised : others) += account->weight;
+  if (raised == 0) return;
+  const double factor = std::max(others / raised * share / (1 - share), 1.0);
+  for (Account* account : now.accounts) account->weight *= is_raised(*account) ? factor : 1;
+}
+
+// An annealer has nothing to show until it has cooled, so it must not starve behind a run of small gains.
+void give_lead(const Situation& now) {
+  constexpr double kWithoutMerit = 0.2;
+  constexpr double kShareOfSlowStarters = 0.4;
+  const auto leads = [&](const Account& account) { return are_related(account, *now.supplier); };
+  for (Account* account : now.accounts) {
+    if (leads(*account))
+      account->weight *= kWithoutMerit + ((1 - kWithoutMerit) * account->merit / now.supplier->merit);
+  }
+  raise_to_share(now, now.task.parameters.supplier_share, leads);
+  raise_to_share(now, kShareOfSlowStarters,
+                 [&](const Account& account) { return account.kind->starts_slowly && !leads(account); });
+}
+
 }  // namespace
 
 void Forecast::add(Work work, double share_done) {
@@ -137,20 +162,7 @@ void weigh(const Situation& now) {
     if (account->promise > 0) account->weight = std::max(account->weight, floor);
     assert(std::isfinite(account->weight) && (account->weight > 0) == (account->promise > 0));
   }
-  if (!supplier_leads(now)) return;
-  constexpr double kWithoutMerit = 0.2;
-  for (Account* account : now.accounts) {
-    if (are_related(*account, *now.supplier))
-      account->weight *= kWithoutMerit + ((1 - kWithoutMerit) * account->merit / now.supplier->merit);
-  }
-  double family = 0;
-  double others = 0;
-  for (const Account* account : now.accounts)
-    (are_related(*account, *now.supplier) ? family : others) += account->weight;
-  const double factor = others / family * parameters.supplier_share / (1 - parameters.supplier_share);
-  for (Account* account : now.accounts) {
-    if (are_related(*account, *now.supplier)) account->weight *= std::max(factor, 1.0);
-  }
+  if (supplier_leads(now)) give_lead(now);
 }
 
 // A tree search that dives without failing is probably about to end, so no other engine is built yet.
@@ -164,6 +176,14 @@ double setup_allowance(const Situation& now, bool is_engine) {
       std::ranges::any_of(now.accounts, is_diving))
     return kWhileDiving;
   return supplier_leads(now) ? 1 - now.task.parameters.supplier_share : 1;
+}
+
+// Once there is a solution to show, memory beyond a modest amount must be earned by time as well.
+double setup_work(SetupCost cost, bool has_incumbent) {
+  constexpr double kModestBytes = 200e6;
+  constexpr double kWorkPerByte = 30;
+  const double for_memory = has_incumbent ? (as_double(cost.bytes) - kModestBytes) * kWorkPerByte : 0;
+  return std::max(as_double(cost.work), for_memory);
 }
 
 // Turns lengthen with the run, so that each subsolver works from a warm cache. Those of an exhaustive task

@@ -7,7 +7,7 @@
 //    family a quarter of theirs.
 // 3. Each gets at least the floor share.
 // 4. In a long optimisation with no proof in sight, the heuristic whose improvements have most merit gets
-//    most of the work, with its family.
+//    most of the work, with its family. Slow starters of other families keep a good share.
 #pragma once
 
 #include <vector>
@@ -70,6 +70,9 @@ void weigh(const Situation& now);
 
 // The part of the work so far that getting an engine or a subsolver ready may cost.
 double setup_allowance(const Situation& now, bool is_engine);
+
+// The work that must be behind the run, before that allowance, for a set-up to begin.
+double setup_work(SetupCost cost, bool has_incumbent);
 
 Work turn_length(const SearchTask& task, Work elapsed);
 

@@ -178,7 +178,7 @@ bool Scheduler::applies(const Entry& entry) const {
 std::optional<Scheduler::Candidate> Scheduler::next_candidate() {
   std::optional<Candidate> nearest;
   const auto is_due = [&](Worker& worker, Entry* entry, SetupCost cost) {
-    double wait = parameters_->eager ? 0 : static_cast<double>(cost.work);
+    double wait = parameters_->eager ? 0 : setup_work(cost, pool_->limit().has_value());
     if (wait > 0 && elapsed_ > 0)
       wait -=
           static_cast<double>(elapsed_ - worker.ready_at) * setup_allowance(situation(), entry == nullptr);

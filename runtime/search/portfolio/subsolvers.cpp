@@ -17,6 +17,7 @@ namespace btlang {
 
 std::span<const SubsolverKind> all_subsolvers() {
   using enum Method;
+  constexpr bool kStartsSlowly = true;
   using Rule = CdclBrancher::Rule;
   // clang-format off
   static const std::vector<SubsolverKind> kTable{
@@ -26,11 +27,11 @@ std::span<const SubsolverKind> all_subsolvers() {
     {"dfs",             Tree,      kAnyTask  | kStatedOrder | kLastResort, 2,    3,   walk_search(WalkKind::Dfs)},
     {"batch",           Tree,      kAnyTask ,                              2,    3,   walk_search(WalkKind::Batch)},
     {"cached-count",    Counting,  kCount,                                 2,    2,   cached_count()},
-    {"local:routes",    Heuristic, kSatisfy | kOptimise,                   0.4,  0.8, local_search(LocalSearchKind::Routes)},
-    {"local:critical",  Heuristic, kSatisfy | kOptimise,                   0.4,  0.8, local_search(LocalSearchKind::CriticalPath)},
-    {"local:task-list", Heuristic, kSatisfy | kOptimise,                   0.4,  0.8, local_search(LocalSearchKind::TaskList)},
+    {"local:routes",    Heuristic, kSatisfy | kOptimise,                   0.4,  0.8, local_search(LocalSearchKind::Routes), kStartsSlowly},
+    {"local:critical",  Heuristic, kSatisfy | kOptimise,                   0.4,  0.8, local_search(LocalSearchKind::CriticalPath), kStartsSlowly},
+    {"local:task-list", Heuristic, kSatisfy | kOptimise,                   0.4,  0.8, local_search(LocalSearchKind::TaskList), kStartsSlowly},
     {"local:weighting", Heuristic, kSatisfy | kOptimise,                   0.4,  0.8, local_search(LocalSearchKind::Weighting)},
-    {"local:annealing", Heuristic, kSatisfy | kOptimise,                   0.4,  0.8, local_search(LocalSearchKind::Annealing)},
+    {"local:annealing", Heuristic, kSatisfy | kOptimise,                   0.4,  0.8, local_search(LocalSearchKind::Annealing), kStartsSlowly},
     {"vsids",           Learning,  kAnyTask ,                              1,    1,   restarts(Rule::Vsids)},
     {"fixed-order",     Learning,  kAnyTask  | kStatedOrder,               0.25, 0.25, restarts(Rule::Fixed)},
     {"dom-wdeg",        Learning,  kAnyTask ,                              0.07, 0.1, restarts(Rule::DomWdeg)},

@@ -33,6 +33,7 @@ struct SubsolverKind {
   double share;  // Its claim on the work, beside the other rows' claims.
   double share_when_gaining;
   SubsolverFactory factory;
+  bool starts_slowly = false;  // Whether it may need long before it has anything to show.
 };
 
 // Of two that are due at once, the earlier starts first.
