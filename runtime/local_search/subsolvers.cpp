@@ -5,6 +5,7 @@
 #include "runtime/local_search/assignment/searches.hpp"
 #include "runtime/local_search/model/reformulate.hpp"
 #include "runtime/local_search/routing/route_search.hpp"
+#include "runtime/local_search/rows/row_search.hpp"
 #include "runtime/local_search/scheduling/searches.hpp"
 #include "runtime/model/evaluator.hpp"
 #include "runtime/search/compiled_forms.hpp"
@@ -50,6 +51,7 @@ struct Restatement {
       case LocalSearchKind::TaskList: return make_task_list_search(*tabulator, *scheduling, seed);
       case LocalSearchKind::Weighting: return make_constraint_weighting(*tabulator, seed);
       case LocalSearchKind::Annealing: return make_annealing(*tabulator, seed);
+      case LocalSearchKind::Rows: return make_row_search(*tabulator, seed);
     }
     return nullptr;
   }

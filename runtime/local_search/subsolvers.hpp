@@ -5,7 +5,7 @@
 
 namespace btlang {
 
-enum class LocalSearchKind : std::uint8_t { Routes, CriticalPath, TaskList, Weighting, Annealing };
+enum class LocalSearchKind : std::uint8_t { Routes, CriticalPath, TaskList, Weighting, Annealing, Rows };
 
 SubsolverFactory local_search(LocalSearchKind kind);
 

@@ -128,6 +128,27 @@ void flow_shop(Case& it) {
     it.answer = std::max(it.answer, first_end += first) + second;
 }
 
+// The misses of each day's cover, where nobody works three days running. A planted roster has none.
+void roster(Case& it) {
+  constexpr Int kDays = 21;
+  std::vector<std::vector<Addend>> covers(kDays);
+  std::vector<Int> needs(kDays);
+  for (int person = 0; person < 12; ++person) {
+    const std::vector<Term> works = it.variables(kDays, 0, 1);
+    for (Int day = 0, run = 0; day < kDays; ++day) {
+      run = run < 2 && it.between(0, 4) > 0 ? run + 1 : 0;
+      needs[day] += run > 0 ? 1 : 0;
+      covers[day].push_back({1, works[day]});
+      if (day >= 2) it.require(it.make.negation(it.make.all_of(std::span(works).subspan(day - 2, 3))));
+    }
+  }
+  std::vector<Addend> misses;
+  for (Int day = 0; day < kDays; ++day)
+    misses.push_back({1, it.make.abs(it.make.sum(covers[day], -needs[day]))});
+  it.model.objectives = {it.make.sum(misses)};
+  it.answer = 0;
+}
+
 // A cost for each pair of neighbouring values along a chain, by Viterbi's dynamic programme.
 void chain(Case& it) {
   constexpr Int kValues = 6;
@@ -238,7 +259,7 @@ void latin_squares(Case& it) {
 }
 
 constexpr std::array kCases{knapsack,    chain,  tour,       tardiness,     fewest_colours, exact_colours,
-                            subset_sums, queens, low_queens, latin_squares, flow_shop};
+                            subset_sums, queens, low_queens, latin_squares, flow_shop,      roster};
 
 // Whatever a run says must agree with the known answer, also if it was stopped.
 Answer solve_and_check(const Case& it, const Parameters& parameters, Request request) {

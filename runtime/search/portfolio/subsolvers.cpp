@@ -32,6 +32,7 @@ std::span<const SubsolverKind> all_subsolvers() {
     {"local:task-list", Heuristic, kSatisfy | kOptimise,                   0.4,  0.8, local_search(LocalSearchKind::TaskList), kStartsSlowly},
     {"local:weighting", Heuristic, kSatisfy | kOptimise,                   0.4,  0.8, local_search(LocalSearchKind::Weighting)},
     {"local:annealing", Heuristic, kSatisfy | kOptimise,                   0.4,  0.8, local_search(LocalSearchKind::Annealing), kStartsSlowly},
+    {"local:rows",      Heuristic, kSatisfy | kOptimise,                   0.4,  0.8, local_search(LocalSearchKind::Rows), kStartsSlowly},
     {"vsids",           Learning,  kAnyTask ,                              1,    1,   restarts(Rule::Vsids)},
     {"fixed-order",     Learning,  kAnyTask  | kStatedOrder,               0.25, 0.25, restarts(Rule::Fixed)},
     {"dom-wdeg",        Learning,  kAnyTask ,                              0.07, 0.1, restarts(Rule::DomWdeg)},
