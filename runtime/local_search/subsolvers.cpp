@@ -1,5 +1,6 @@
 #include "runtime/local_search/subsolvers.hpp"
 
+#include <algorithm>
 #include <cassert>
 
 #include "runtime/local_search/assignment/searches.hpp"
@@ -150,7 +151,12 @@ class LocalSubsolver final : public Subsolver {
     restatement_->derivations->run(values_);
     for (std::size_t at = 0; at < restatement_->model.derivations().size(); ++at)
       values_.push_back((*restatement_->derivations)[at]);
-    search_->adopt(values_, incumbent_.objective);
+    // The restatement loses some solutions, and its tables cover only the values that it keeps.
+    const auto is_kept = [&](VariableId variable) {
+      return restatement_->model.domains[variable].contains(values_[variable]);
+    };
+    if (std::ranges::all_of(restatement_->tabulator->variables(), is_kept))
+      search_->adopt(values_, incumbent_.objective);
     return 5 * values_.size();
   }
 

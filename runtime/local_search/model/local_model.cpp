@@ -4,6 +4,7 @@
 #include <map>
 
 #include "runtime/compile/preimage.hpp"
+#include "runtime/model/model_structure.hpp"
 
 namespace btlang::local {
 namespace {
@@ -91,7 +92,8 @@ LocalModel::LocalModel(const Model& model, std::span<const Clue> clues, std::opt
   if (rank) objective = minimised(*rank);
   for (std::size_t at = 0; at < limits.size(); ++at)
     require(builder.less_equal(minimised(at), builder.constant(limits[at])));
-  for (const Constraint& constraint : model.constraints) require(constraint.condition);
+  const ModelStructure structure(model);
+  for (const Requirement& each : structure.requirements()) require(each.condition, each.truth);
   substitute({});
 }
 

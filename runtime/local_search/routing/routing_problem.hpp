@@ -38,8 +38,9 @@ struct Slot {
 // A model seen as one closed tour from an anchor. Several routes are one tour that passes a depot for each.
 struct RoutingProblem {
   RoutingProblem() = default;
-  RoutingProblem(RoutingProblem&&) = default;  // Slots point into `slot_values`, so it is never copied.
-  RoutingProblem& operator=(RoutingProblem&&) = default;
+  // Slots point into `slot_values`, so it is never copied.
+  RoutingProblem(RoutingProblem&&) noexcept = default;
+  RoutingProblem& operator=(RoutingProblem&&) noexcept = default;
 
   [[nodiscard]] Int cost(Stop tail, Stop head) const { return costs[(std::size_t{tail} * size) + head]; }
 

@@ -108,6 +108,31 @@ class ClashGraph {
   std::vector<std::vector<Edge>> edges_;
 };
 
+// A machine says nothing new where a later one books all the same tasks for at least as long, as when a
+// `no_overlap` stands beside the disjunctions that add setup times.
+void drop_covered_machines(SchedulingProblem& problem) {
+  std::vector<std::size_t> users(problem.machines.size());
+  std::vector<std::map<std::uint32_t, std::size_t>> covered_by(users.size());
+  for (const ScheduledTask& task : problem.tasks) {
+    for (const Mode& mode : task.modes) {
+      for (const Booking& own : mode.bookings) {
+        ++users[own.machine];
+        for (const Booking& other : mode.bookings)
+          covered_by[own.machine][other.machine] +=
+              other.machine > own.machine && other.length >= own.length ? 1 : 0;
+      }
+    }
+  }
+  const auto is_covered = [&](const Booking& booking) {
+    return problem.machines[booking.machine].lags.empty() &&
+           std::ranges::any_of(covered_by[booking.machine],
+                               [&](const auto& cover) { return cover.second == users[booking.machine]; });
+  };
+  for (ScheduledTask& task : problem.tasks) {
+    for (Mode& mode : task.modes) std::erase_if(mode.bookings, is_covered);
+  }
+}
+
 }  // namespace
 
 bool add_machines(std::span<const Clash> clashes, SchedulingProblem& problem) {
@@ -115,7 +140,9 @@ bool add_machines(std::span<const Clash> clashes, SchedulingProblem& problem) {
     return false;
   ClashGraph graph(clashes, problem);
   graph.take_dense_components();
-  return graph.take_greedy_cliques();
+  if (!graph.take_greedy_cliques()) return false;
+  drop_covered_machines(problem);
+  return true;
 }
 
 }  // namespace btlang::local

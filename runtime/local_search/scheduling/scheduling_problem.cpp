@@ -129,7 +129,7 @@ class ScheduleFinder {
     return true;
   }
 
-  [[nodiscard]] std::optional<Gap> as_gap(LinearForm form) const {
+  [[nodiscard]] std::optional<Gap> as_gap(const LinearForm& form) const {
     Gap gap{.rest = {.offset = form.offset}};
     for (const Addend addend : form.addends) {
       const auto variable = model_->as_variable(addend.term);
