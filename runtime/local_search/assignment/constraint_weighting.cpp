@@ -22,12 +22,11 @@ struct Regime {
   std::uint64_t tenure;  // For how many steps a move may stay tabu.
   Work step_work;        // After which a step makes do with what it has. With a gain it stops far sooner.
   double least_swap_share;
-  Work length;  // Of its episodes, beside the others.
 };
 constexpr std::array kRegimes{
-    Regime{0.2, false, 2, 10'000, 0.02, 4},  // The breakout method, for tight structured problems.
-    Regime{0, true, 8, 40'000, 0.02, 1},     // Plain tabu search, which weights mislead on random graphs.
-    Regime{1, true, 8, 40'000, 0.9, 1},      // Mostly swaps, for packings.
+    Regime{0.2, false, 2, 10'000, 0.02},  // The breakout method, for tight structured problems.
+    Regime{0, true, 8, 40'000, 0.02},     // Plain tabu search, which weights mislead on random graphs.
+    Regime{1, true, 8, 40'000, 0.9},      // Mostly swaps, for packings.
 };
 
 class ConstraintWeighting final : public LocalSearch {
@@ -99,8 +98,8 @@ class ConstraintWeighting final : public LocalSearch {
   }
 
   void prolong_episode() {
-    const bool suits_pairs = regime().rise == 0;
-    episode_end_ = work() + (episode_length_ * (!is_mostly_pairs() ? regime().length : suits_pairs ? 4 : 1));
+    const bool suits_best = is_mostly_pairs() && regime().rise == 0;
+    episode_end_ = work() + (episode_length_ * (suits_best ? 4 : 1));
   }
 
   void next_episode() {
