@@ -27,6 +27,9 @@ class Remainder {
   // Settles the trial, and gives what it adds to the objective and to the priced penalty.
   double settle();
   void commit();
+  void reset_weights() {
+    for (const NodeId rule : network_.rules()) network_.set_weight(rule, network_.unit_weight(rule));
+  }
   // Counts one move of the search.
   void tick(bool is_ending) {
     if (price_.is_due()) price_.review(network_, true, is_ending);

@@ -166,7 +166,8 @@ class ConstraintWeighting final : public LocalSearch {
     for (const Interval interval : domain.intervals()) {
       for (Int value = interval.min; value <= interval.max; ++value) {
         const double penalty = pairs.price(variable, value).penalty;
-        if (penalty > cheapest.first + kNoChange || value == now || tabu_until(variable, value) > steps_)
+        if (penalty > cheapest.first + kNoChange || value == now || limit_.closes(value) ||
+            tabu_until(variable, value) > steps_)
           continue;
         ties = penalty < cheapest.first - kNoChange ? 1 : ties + 1;
         if (random_.one_in(ties)) cheapest = {penalty, value};

@@ -28,6 +28,19 @@ std::optional<LinearForm> charged_total(const Terms& terms, Addend addend) {
   return negated(std::move(total));
 }
 
+std::optional<Int> counted_value(const LocalModel& model, const LinearForm& total) {
+  std::optional<Int> value;
+  for (const Addend addend : total.addends) {
+    const auto operands = model.terms.operands(addend.term);
+    if (model.terms.op(addend.term) != Op::IsZero || operands.size() != 1 || !model.as_variable(operands[0]))
+      return std::nullopt;
+    const Int own = -model.terms.numbers(addend.term)[1];
+    if (value.value_or(own) != own) return std::nullopt;
+    value = own;
+  }
+  return value;
+}
+
 }  // namespace
 
 ObjectiveLimit::ObjectiveLimit(const LocalModel& model) {
@@ -54,7 +67,8 @@ ObjectiveLimit::ObjectiveLimit(const LocalModel& model) {
       charges_.clear();
       return;
     }
-    charges_.push_back({std::move(*total)});
+    const std::optional<Int> value = counted_value(model, *total);
+    charges_.push_back({std::move(*total), value});
   }
 }
 
@@ -75,7 +89,7 @@ void ObjectiveLimit::cap(VariableId variable, Int most, Assignment& assignment, 
 }
 
 // The charges that are not paid must stay so, and the lightest of a few that are paid must go too.
-void ObjectiveLimit::impose(Int limit, Assignment& assignment, Random& random) const {
+void ObjectiveLimit::impose(Int limit, Assignment& assignment, Random& random) {
   Network& network = assignment.network();
   const Int most = floor_div(limit - offset_, factor_);
   for (const Item& item : items_) {
@@ -90,6 +104,11 @@ void ObjectiveLimit::impose(Int limit, Assignment& assignment, Random& random) c
     if (total > 0) lightest = std::min(lightest.value_or(load), load);
   }
   if (lightest) network.set_upper_limit(lightest->second, 0);
+  std::vector<Int> closed;
+  for (const Charge& charge : charges_) {
+    if (charge.value && network.node(charge.rule).high == 0) closed.push_back(*charge.value);
+  }
+  closed_ = Domain::of_values(closed);
   assignment.spend(20 * (items_.size() + charges_.size()));
 }
 

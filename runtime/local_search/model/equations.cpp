@@ -68,8 +68,15 @@ bool looks_up_variables(const Terms& terms, const LinearForm& form) {
                              [&](Addend addend) { return terms.op(addend.term) == Op::Element; });
 }
 
+bool is_alias(const LocalModel& model, const LinearForm& form) {
+  return form.offset == 0 && form.addends.size() == 2 &&
+         std::ranges::all_of(form.addends,
+                             [&](Addend addend) { return model.as_variable(addend.term).has_value(); });
+}
+
 void define_round(LocalModel& model, bool with_elements) {
   std::vector<bool> taken = structural_variables(model);
+  const bool has_circuit = model.has_circuit();
   const std::vector<std::uint32_t> uses = count_uses(model);
   std::vector<std::vector<Term>> inputs(model.domains.size());
   std::vector<std::pair<std::size_t, Definition>> found;
@@ -77,6 +84,8 @@ void define_round(LocalModel& model, bool with_elements) {
   for (std::size_t index = 0; index < model.constraints.size(); ++index) {
     std::optional<LinearForm> form = as_equation(model.terms, model.constraints[index]);
     if (!form || (!with_elements && looks_up_variables(model.terms, *form))) continue;
+    // Two stops that share a vehicle must each keep a variable, for the route to carry.
+    if (has_circuit && is_alias(model, *form)) continue;
     const auto at = result_of(model, *form, taken, uses);
     if (!at) continue;
     const Addend result = form->addends[*at];

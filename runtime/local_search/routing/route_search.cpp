@@ -27,15 +27,36 @@ std::vector<Remainder::Role> roles_of(const RoutingProblem& problem, std::size_t
   return own;
 }
 
+// The stops whose dimensions meet in a rule of their own.
+std::vector<Stop> mates_of(const RoutingProblem& problem, const Network& network) {
+  std::vector<Stop> stop_of(network.size(), kNone);
+  for (const Dimension& dimension : problem.dimensions) {
+    for (Stop stop = 0; stop < problem.size; ++stop) {
+      if (dimension.variables[stop] != kNone) stop_of[dimension.variables[stop]] = stop;
+    }
+  }
+  std::vector<Stop> mates(problem.size, kNone);
+  for (const NodeId rule : network.rules()) {
+    const auto operands = network.operands(rule);
+    if (operands.size() != 2) continue;
+    const Stop first = stop_of[operands[0].source];
+    const Stop second = stop_of[operands[1].source];
+    if (first == kNone || second == kNone || first == second) continue;
+    mates[first] = second;
+    mates[second] = first;
+  }
+  return mates;
+}
+
 class RouteSearch final : public LocalSearch {
  public:
   RouteSearch(Tabulator& tabulator, const RoutingProblem& problem, std::uint64_t seed)
       : problem_(&problem),
         random_(seed),
         tour_(problem),
-        moves_(problem, tour_, random_),
         remainder_(tabulator, problem.constraints, problem.objective,
                    roles_of(problem, tabulator.model().domains.size())),
+        moves_(problem, tour_, mates_of(problem, remainder_.network()), random_),
         mix_(moves_.kinds().size() + (remainder_.free_variables().empty() ? 0 : 1)),
         cooling_({std::max<std::size_t>(std::size_t{20} * problem.size, 200), kHotShare, kColdShare}),
         weights_(problem.dimensions.size()),
@@ -186,6 +207,8 @@ class RouteSearch final : public LocalSearch {
     const double threshold = cooling_.threshold(random_);
     const Int cost = tour_.cost_change(move);
     const auto [forbidden, true_cost] = RoutingProblem::split(cost);
+    // Breaking the tie between two vehicles' routes would make room for one that no vehicle drives.
+    if (forbidden > 0 && moves_.has_ties()) return 0;
     double change = static_cast<double>(true_cost) + (forbidden_weight_ * static_cast<double>(forbidden));
     const double relief = remainder_.is_empty()                ? 0
                           : random_.one_in(kOddsOfFullPricing) ? 0x1p60
@@ -266,6 +289,7 @@ class RouteSearch final : public LocalSearch {
     save_if_best();
     if (!best_objective_) {
       weights_ = first_weights_;
+      remainder_.reset_weights();
       forbidden_weight_ = first_forbidden_weight_;
     } else if (remainder_.free_variables().empty()) {
       go_to(best_stops_);
@@ -275,8 +299,8 @@ class RouteSearch final : public LocalSearch {
   const RoutingProblem* problem_;
   Random random_;
   Tour tour_;
-  TourMoves moves_;
   Remainder remainder_;
+  TourMoves moves_;
   MoveMix mix_;
   Cooling cooling_;
   std::vector<double> weights_;  // Of a unit of excess in each dimension.

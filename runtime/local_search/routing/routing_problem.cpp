@@ -97,6 +97,14 @@ std::vector<bool> forbidden_arcs(const RoutingProblem& problem) {
           (!problem.predecessors.empty() && problem.predecessors[head].value_for[tail] == Slot::kImpossible);
     }
   }
+  // A stop that is all that another can go to has no other predecessor.
+  for (std::size_t tail = 0; tail < size; ++tail) {
+    const auto row = forbidden.begin() + static_cast<std::ptrdiff_t>(tail * size);
+    const auto end = row + static_cast<std::ptrdiff_t>(size);
+    if (std::count(row, end, false) != 1) continue;
+    const auto head = static_cast<std::size_t>(std::find(row, end, false) - row);
+    for (std::size_t other = 0; other < size; ++other) forbidden[(other * size) + head] = other != tail;
+  }
   return forbidden;
 }
 

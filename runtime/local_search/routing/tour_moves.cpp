@@ -9,10 +9,26 @@ constexpr std::uint32_t kLongestSegment = 30;
 constexpr std::uint32_t kLongestUnevenReversal = 50;
 constexpr double kCostOfWaiting = 0.2;
 
+// The stops at two positions each go to a gap, which is named by the position after it. In one gap, the
+// first goes first.
+TourMove relocation(std::array<std::uint32_t, 2> taken, std::array<std::uint32_t, 2> gaps) {
+  // The last number is which of the two arrives, or 2 where one leaves.
+  std::array<std::pair<std::uint32_t, std::size_t>, 4> events{
+      {{gaps[0], 0}, {gaps[1], 1}, {taken[0], 2}, {taken[1], 2}}};
+  std::ranges::sort(events);
+  TourMove move{events[0].first, events[0].first};
+  for (const auto& [position, which] : events) {
+    move.add({move.end, position});
+    if (which < 2) move.add({taken[which], taken[which] + 1});
+    move.end = which < 2 ? position : position + 1;
+  }
+  return move;
+}
+
 }  // namespace
 
-TourMoves::TourMoves(const RoutingProblem& problem, const Tour& tour, Random& random)
-    : problem_(&problem), tour_(&tour), random_(&random), is_tied_(problem.size) {
+TourMoves::TourMoves(const RoutingProblem& problem, const Tour& tour, std::vector<Stop> mates, Random& random)
+    : problem_(&problem), tour_(&tour), random_(&random), mates_(std::move(mates)), is_tied_(problem.size) {
   double costs = 0;
   std::vector<double> gains(problem.dimensions.size(), 1);
   for (Stop tail = 0; tail < problem.size; ++tail) {
@@ -30,6 +46,7 @@ TourMoves::TourMoves(const RoutingProblem& problem, const Tour& tour, Random& ra
             std::max<Int>(problem.dimensions[index].transits[(tail * problem.size) + head].gain, 0));
     }
     is_tied_[tail] = heads == 1;
+    has_ties_ = has_ties_ || heads == 1;
     if (problem.is_depot[tail]) depots_.push_back(tail);
   }
   for (const double gain : gains) scales_.push_back(has_costs_ ? costs / gain : 1 / gain);
@@ -40,6 +57,7 @@ TourMoves::TourMoves(const RoutingProblem& problem, const Tour& tour, Random& ra
   for (const Partner partner : partners) {
     for (const Shape shape : {Shape::Reverse, Shape::Relocate, Shape::Exchange})
       kinds_.push_back({shape, partner});
+    if (std::ranges::count(mates_, kNone) < problem.size) kinds_.push_back({Shape::RelocatePair, partner});
     if (depots_.size() > 1 && partner != Partner::Adjacent) kinds_.push_back({Shape::ExchangeTails, partner});
     if (problem.may_skip && partner != Partner::Adjacent)
       kinds_.insert(kinds_.end(), {{Shape::Add, partner}, {Shape::Replace, partner}});
@@ -90,16 +108,24 @@ std::vector<Stop> TourMoves::nearest_neighbour_tour() const {
     return !problem_->is_forbidden(stop, stop) && problem_->may_skip;
   };
   std::vector<Stop> left;
+  std::vector<Stop> last;
   for (Stop stop = 0; stop < problem_->size; ++stop) {
-    if (stop != problem_->anchor && !may_be_left(stop)) left.push_back(stop);
+    const bool must_close = is_tied_[stop] && !problem_->is_forbidden(stop, problem_->anchor);
+    if (stop != problem_->anchor && !may_be_left(stop)) (must_close ? last : left).push_back(stop);
   }
   std::vector<Stop> stops{problem_->anchor};
   while (!left.empty()) {
+    // Closing each route at once keeps each vehicle's start with its own end.
+    const auto closing = std::ranges::find_if(
+        left, [&](Stop head) { return is_tied_[head] && !problem_->is_forbidden(stops.back(), head); });
+    const bool closes = closing != left.end() && problem_->is_depot[stops.back()] && depots_.size() > 1;
     const auto nearest =
-        std::ranges::min_element(left, {}, [&](Stop head) { return distance(stops.back(), head); });
+        closes ? closing
+               : std::ranges::min_element(left, {}, [&](Stop head) { return distance(stops.back(), head); });
     stops.push_back(std::exchange(*nearest, left.back()));
     left.pop_back();
   }
+  stops.insert(stops.end(), last.begin(), last.end());
   return stops;
 }
 
@@ -137,12 +163,20 @@ std::uint32_t TourMoves::tail_end(Stop stop) const {
   return end;
 }
 
+// Where each vehicle's end is tied to the next one's start, their order must stay as it is.
+inline bool TourMoves::moves_tie(Segment segment) const {
+  if (!has_ties_ || depots_.size() == 1 || segment.first == segment.end) return false;
+  const Stop first = tour_->at(segment.first);
+  return problem_->is_depot[first] || is_tied_[first] || segment.end > tail_end(first);
+}
+
 inline bool TourMoves::exchange(Segment first, Segment second, TourMove& move) const {
   if (second.first < first.first || second.end < first.end) std::swap(first, second);
   // Positions that fell below 0 have wrapped round, and fail these tests too.
   if (first.first == 0 || first.first > first.end || first.end > second.first || second.first > second.end ||
       second.end > tour_->length())
     return false;
+  if (moves_tie(first) || moves_tie(second)) return false;
   move = {first.first, second.end};
   move.add(second);
   move.add({first.end, second.first});
@@ -167,6 +201,7 @@ bool TourMoves::relocate_two(Stop stop, std::uint32_t gap, TourMove& move) {
   if (size == 0 || start == tour_->route_start(stop) || problem_->is_depot[stop]) return false;
   std::array<std::uint32_t, 2> taken{tour_->position(stop),
                                      static_cast<std::uint32_t>(start + 1 + random_->below(size))};
+  if (moves_tie({taken[0], taken[0] + 1}) || moves_tie({taken[1], taken[1] + 1})) return false;
   // The other stop goes to the cheapest gap of the first one's route.
   const Stop other = tour_->at(taken[1]);
   std::pair<Int, std::uint32_t> cheapest{kMaxMagnitude, 0};
@@ -179,22 +214,21 @@ bool TourMoves::relocate_two(Stop stop, std::uint32_t gap, TourMove& move) {
                                      at});
   }
   work_ += 3 * (tour_->route_end(stop) - tour_->route_start(stop));
-  std::array gaps{cheapest.second, gap};
-  if (taken[1] < taken[0]) {
-    std::swap(taken[0], taken[1]);
-    std::swap(gaps[0], gaps[1]);
-  }
-  move = {std::min(taken[0], gaps[0]), std::max(taken[1] + 1, gaps[1])};
-  std::uint32_t from = move.first;
-  for (const std::size_t side : {0, 1}) {
-    const Segment incoming{taken[1 - side], taken[1 - side] + 1};
-    const bool inserts_first = gaps[side] <= taken[side];
-    move.add({from, inserts_first ? gaps[side] : taken[side]});
-    if (inserts_first) move.add(incoming);
-    move.add(inserts_first ? Segment{gaps[side], taken[side]} : Segment{taken[side] + 1, gaps[side]});
-    if (!inserts_first) move.add(incoming);
-    from = std::max(taken[side] + 1, gaps[side]);
-  }
+  move = relocation(taken, {gap, cheapest.second});
+  return true;
+}
+
+bool TourMoves::relocate_pair(Stop stop, std::uint32_t gap, TourMove& move) {
+  const Stop mate = mates_[stop];
+  if (mate == kNone || problem_->is_depot[stop] || problem_->is_depot[mate] ||
+      tour_->position(mate) > tour_->length())
+    return false;
+  const Stop host = tour_->at(gap - 1);
+  const bool leads = random_->one_in(2);
+  const std::uint32_t room = leads ? std::max(tail_end(host), gap) - gap : gap - tour_->route_start(host) - 1;
+  const auto step = static_cast<std::uint32_t>(random_->log_uniform(room + 1) - 1);
+  move = leads ? relocation({tour_->position(stop), tour_->position(mate)}, {gap, gap + step})
+               : relocation({tour_->position(mate), tour_->position(stop)}, {gap - step, gap});
   return true;
 }
 
@@ -233,8 +267,10 @@ bool TourMoves::draw(Kind kind, TourMove& move) {
   const bool after = (bits & 1U) != 0 || kind.shape == Shape::ShiftSegment;
   const bool reverses = (bits & 2U) != 0;
   Stop stop = tour_->at(random_->below(length));
-  Stop partner = partner_of(stop, after != (kind.shape == Shape::RelocateTwo), kind.partner);
-  if (kind.partner == Partner::Depot && (bits & 12U) != 0) std::swap(stop, partner);
+  Stop partner = partner_of(
+      stop, after != (kind.shape == Shape::RelocateTwo || kind.shape == Shape::RelocatePair), kind.partner);
+  if (kind.partner == Partner::Depot && kind.shape != Shape::RelocatePair && (bits & 12U) != 0)
+    std::swap(stop, partner);
   const std::uint32_t own = stop == problem_->anchor && !after ? length : tour_->position(stop);
   const std::uint32_t other = tour_->position(partner);
   if (stop == partner || other > length || own > length) return false;
@@ -245,7 +281,7 @@ bool TourMoves::draw(Kind kind, TourMove& move) {
       const std::uint32_t other_gap = after ? other + 1 : other == 0 ? length : other;
       move = {std::min(gap, other_gap), std::max(gap, other_gap)};
       move.add({move.first, move.end, true});
-      return move.end > move.first + 1 &&
+      return move.end > move.first + 1 && !moves_tie(move.segments[0]) &&
              (move.end - move.first <= kLongestUnevenReversal || (tour_->is_symmetric() && scales_.empty()));
     }
     case Shape::Relocate:
@@ -267,6 +303,8 @@ bool TourMoves::draw(Kind kind, TourMove& move) {
     }
     case Shape::ShiftSegment: return shift_segment(stop, partner, move);
     case Shape::RelocateTwo: return relocate_two(stop, after ? other + 1 : other == 0 ? length : other, move);
+    case Shape::RelocatePair:
+      return relocate_pair(stop, after ? other + 1 : other == 0 ? length : other, move);
     case Shape::Drop:
     case Shape::Add:
     case Shape::Replace: break;

@@ -59,7 +59,7 @@ struct Situation {
   const SearchTask& task;
   std::span<Account* const> accounts;
   Work elapsed;
-  // The one with most merit, while the bound is more than a hundredth away from the incumbent.
+  // The one with most merit, while the bound is more than 2% away from the incumbent.
   const Account* supplier;
 };
 

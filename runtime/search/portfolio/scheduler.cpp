@@ -161,7 +161,7 @@ Context Scheduler::context_of(const Worker& worker) const {
 }
 
 Situation Scheduler::situation() const {
-  constexpr double kNarrowGap = 0.01;
+  constexpr double kNarrowGap = 0.02;
   const auto limit = static_cast<double>(pool_->limit().value_or(0));
   const bool gap_is_wide = limit + 1 - static_cast<double>(pool_->bound()) > kNarrowGap * std::abs(limit);
   return {*task_, accounts_, elapsed_, gap_is_wide ? supplier_ : nullptr};
