@@ -100,7 +100,7 @@ Int Network::evaluate(NodeId id) {
   }
 }
 
-void Network::undo(Checkpoint checkpoint) {
+void Network::undo() {
   for (std::size_t level = kShallowLevel; level < level_ends_.size(); ++level) {
     for (std::uint32_t& end = level_ends_[level]; end > level_starts_[level];) {
       Node& node = nodes_[queue_[--end]];
@@ -108,13 +108,13 @@ void Network::undo(Checkpoint checkpoint) {
       node.queued = false;
     }
   }
-  work_ += log_.size() - checkpoint.changes + level_ends_.size();
-  for (; log_.size() > checkpoint.changes; log_.pop_back()) {
+  work_ += log_.size() + level_ends_.size();
+  for (; !log_.empty(); log_.pop_back()) {
     const Change& change = log_.back();
     nodes_[change.node].value = change.value;
     nodes_[change.node].total = change.total;
   }
-  penalty_change_ = checkpoint.penalty_change;
+  penalty_change_ = 0;
   worsened_.clear();
 }
 

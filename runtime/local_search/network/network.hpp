@@ -57,12 +57,6 @@ class Network {
     bool queued = false;
   };
 
-  // A settled state within a trial.
-  struct Checkpoint {
-    std::size_t changes = 0;
-    double penalty_change = 0;
-  };
-
   [[nodiscard]] std::size_t size() const { return nodes_.size(); }
   [[nodiscard]] const Node& node(NodeId id) const { return nodes_[id]; }
   [[nodiscard]] Int value(NodeId id) const { return nodes_[id].value; }
@@ -105,9 +99,7 @@ class Network {
   [[nodiscard]] double penalty_change() const { return penalty_change_; }
   // The rules that the trial has made worse at some point. Whoever mends them may take them off.
   std::vector<NodeId>& worsened() { return worsened_; }
-  [[nodiscard]] Checkpoint checkpoint() const { return {log_.size(), penalty_change_}; }
-  void undo(Checkpoint checkpoint);
-  void undo() { undo(Checkpoint()); }
+  void undo();
   // The trial must be settled.
   void commit();
 
