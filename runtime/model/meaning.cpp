@@ -103,15 +103,6 @@ bool any_negative(Values values) {
                              [&](const auto& change) { return (load += change.second) <= capacity; });
 }
 
-[[gnu::noinline]] bool connected(Values on, Values ends) {
-  DisjointSets pieces(on.size());
-  auto count = std::ranges::count(on, 1);
-  for (std::size_t at = 0; at < ends.size(); at += 2) {
-    if (on[ends[at]] != 0 && on[ends[at + 1]] != 0 && pieces.join(ends[at], ends[at + 1])) --count;
-  }
-  return count <= 1;
-}
-
 [[gnu::noinline]] bool single_loop(Values used, Values ends) {
   if (ends.empty()) return false;
   std::vector<int> degrees(std::ranges::max(ends) + 1);
@@ -127,6 +118,15 @@ bool any_negative(Values values) {
 }
 
 }  // namespace
+
+[[gnu::noinline]] Int count_pieces(Values on, Values ends) {
+  DisjointSets pieces(on.size());
+  auto count = std::ranges::count(on, 1);
+  for (std::size_t at = 0; at < ends.size(); at += 2) {
+    if (on[ends[at]] != 0 && on[ends[at + 1]] != 0 && pieces.join(ends[at], ends[at + 1])) --count;
+  }
+  return count;
+}
 
 Int meaning(const Terms& terms, Op op, Values operands, Values numbers) {
   const auto list = [&](std::size_t index) { return operation(op).list(operands, index); };
@@ -159,7 +159,7 @@ Int meaning(const Terms& terms, Op op, Values operands, Values numbers) {
     case Op::Regular: return Int{regular(operands, terms.table(numbers), numbers[1], numbers.subspan(2))};
     case Op::NoOverlap: return Int{fits(list(0), list(1), {}, 1)};
     case Op::Cumulative: return Int{fits(list(0), list(1), list(2), operands.back())};
-    case Op::Connected: return Int{connected(operands, numbers)};
+    case Op::Connected: return Int{count_pieces(operands, numbers) <= 1};
     case Op::SingleLoop: return Int{single_loop(operands, numbers)};
   }
   throw std::logic_error("a variable has no meaning but its value");

@@ -10,4 +10,7 @@ namespace btlang {
 // of what terms mean: it folds constants, checks solutions, and is the oracle of the tests.
 Int meaning(const Terms& terms, Op op, std::span<const Int> operands, std::span<const Int> numbers);
 
+// The connected pieces that the nodes which are on make, with operands and numbers as for Op::Connected.
+Int count_pieces(std::span<const Int> on, std::span<const Int> ends);
+
 }  // namespace btlang

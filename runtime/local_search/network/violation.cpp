@@ -43,15 +43,6 @@ Int pieces_and_orphans(Values next, bool may_skip) {
   return count + std::ranges::count(reached, false);
 }
 
-Int extra_pieces(Values on, Values ends) {
-  DisjointSets pieces(on.size());
-  Int count = std::ranges::count(on, 1) - 1;
-  for (std::size_t at = 0; at < ends.size(); at += 2) {
-    if (on[ends[at]] != 0 && on[ends[at + 1]] != 0 && pieces.join(ends[at], ends[at + 1])) --count;
-  }
-  return count;
-}
-
 Int unmatched_keys(Values both) {
   const Int size = std::ssize(both) / 2;
   Int count = 0;
@@ -67,7 +58,7 @@ Int distance(Op op, Values operands, Values numbers) {
   if (op == Op::NoOverlap) return overload(part(0, 2), part(1, 2), {}, 1);
   if (op == Op::Cumulative) return overload(part(0, 3), part(1, 3), part(2, 3), operands.back());
   if (op == Op::Circuit || op == Op::Subcircuit) return pieces_and_orphans(operands, op == Op::Subcircuit);
-  if (op == Op::Connected) return extra_pieces(operands, numbers);
+  if (op == Op::Connected) return count_pieces(operands, numbers) - 1;
   if (op == Op::Inverse) return unmatched_keys(operands);
   return 1;
 }
